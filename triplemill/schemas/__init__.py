@@ -1,0 +1,1 @@
+"""The shared types, the ontology and the settings."""
