@@ -1,0 +1,13 @@
+"""Names for the array types that pass between models."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.int64]
+Bools: TypeAlias = NDArray[np.bool_]
+Inputs: TypeAlias = dict[str, NDArray[Any]]
+Network: TypeAlias = Callable[[Inputs], dict[str, Floats]]

@@ -1,0 +1,17 @@
+"""ONNX Runtime sessions."""
+
+from pathlib import Path
+from typing import TypeAlias
+
+import onnxruntime
+
+Session: TypeAlias = onnxruntime.InferenceSession
+
+
+def open_session(model: Path | bytes) -> Session:
+    # One thread a call: documents run side by side instead, which scales better and keeps a
+    # text's result independent of the number of cores.
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 3
+    return Session(model, options, providers=["CPUExecutionProvider"])

@@ -1,0 +1,1 @@
+"""The frozen encoder that runs once per document and feeds every head."""
