@@ -1,0 +1,80 @@
+"""The coreference network's inputs: groups of identical names, and pairs of them to compare."""
+
+from bisect import bisect_left
+from collections import defaultdict, deque
+from collections.abc import Sequence
+
+import numpy as np
+
+from triplemill.models.annotations import ENTITY_TYPES, Mention
+from triplemill.models.arrays import Floats, Inputs
+from triplemill.models.names import likeness, parse_name
+from triplemill.models.reading import Reading
+from triplemill.schemas.names import fold
+
+GAP_EDGES = np.array([1, 2, 3, 4, 6, 9, 16, 32, 64, 128])
+GAPS = len(GAP_EDGES) + 1
+NEIGHBOURS = 4
+LEADING_NAMES = 2
+PER_KEY = 12
+Group = Sequence[Mention]
+
+
+def group_by_name(reading: Reading, mentions: Sequence[Mention]) -> list[Group]:
+    """In the order of their first mentions."""
+    groups = defaultdict(list)
+    for mention in sorted(mentions):
+        groups[fold(reading.surface(mention.first, mention.stop)), mention.type].append(mention)
+    return list(groups.values())
+
+
+def candidate_pairs(reading: Reading, groups: Sequence[Group]) -> list[tuple[int, int]]:
+    """Names that share a stem or initials, stand close, or open the document. Linear in names."""
+    recent: dict[str, deque[int]] = defaultdict(lambda: deque(maxlen=PER_KEY))
+    first_with: dict[str, int] = {}
+    pairs = []
+    for later, group in enumerate(groups):
+        name = parse_name(reading.surface(group[0].first, group[0].stop))
+        keys = {name.letters, *name.initials, *(word[:4] for word in name.words)}
+        earlier = {*range(LEADING_NAMES), *range(max(later - NEIGHBOURS, 0), later)}
+        for key in keys:
+            earlier |= {first_with.setdefault(key, later), *recent[key]}
+            recent[key].append(later)
+        pairs += [(each, later) for each in sorted(earlier) if each < later]
+    return pairs
+
+
+def coreference_inputs(
+    reading: Reading, groups: Sequence[Group], pairs: Sequence[tuple[int, int]]
+) -> Inputs:
+    used, ends = np.unique(pairs, return_inverse=True)
+    chosen = [groups[index] for index in used]
+    names = [parse_name(reading.surface(group[0].first, group[0].stop)) for group in chosen]
+    ends = ends.reshape(-1, 2)
+    types = np.array([ENTITY_TYPES.index(group[0].type) for group in chosen])
+    gaps = [_gap(chosen[earlier], chosen[later][0]) for earlier, later in ends]
+    return {
+        "names": np.stack([_mean(reading, group[0].first, group[0].stop) for group in chosen]),
+        "lead_ins": np.stack([_lead_in(reading, group[0]) for group in chosen]),
+        "ranks": np.minimum(used, LEADING_NAMES),
+        "earlier": np.ascontiguousarray(ends[:, 0]),
+        "later": np.ascontiguousarray(ends[:, 1]),
+        "types": types[ends[:, 0]] * len(ENTITY_TYPES) + types[ends[:, 1]],
+        "gaps": np.searchsorted(GAP_EDGES, gaps, side="right"),
+        "likeness": np.array([likeness(names[one], names[two]) for one, two in ends], np.float32),
+    }
+
+
+def _gap(group: Group, mention: Mention) -> int:
+    """Tokens from the group's last mention before this one."""
+    return mention.first - group[max(bisect_left(group, mention) - 1, 0)].stop
+
+
+def _lead_in(reading: Reading, mention: Mention) -> Floats:
+    """The words before a name, where "also known as" or a bracket shows."""
+    return _mean(reading, max(mention.first - 2, 0), max(mention.first, 1))
+
+
+def _mean(reading: Reading, first: int, stop: int) -> Floats:
+    mean: Floats = reading.features[first:stop].mean(axis=0, dtype=np.float32)
+    return mean

@@ -1,0 +1,1 @@
+"""Typed mentions of named things, dates and quantities."""

@@ -1,0 +1,32 @@
+"""The mention network's inputs."""
+
+import numpy as np
+
+from triplemill.models.arrays import Inputs
+from triplemill.models.reading import Reading
+
+LONGEST_MENTION = 20
+SHAPES = 5 * 2 * 2 * 2
+
+
+def mention_inputs(reading: Reading, first: int, stop: int) -> Inputs:
+    ids = reading.ids[first:stop]
+    shapes = [_shape(reading, token) for token in range(first, stop)]
+    repeats = (ids[:, None] == ids) & ~np.eye(len(ids), dtype=bool)
+    ends = np.arange(len(ids))[:, None] + np.arange(LONGEST_MENTION)
+    return {
+        "features": reading.features[first:stop],
+        "shapes": np.array(shapes, np.int64),
+        "repeats": repeats.astype(np.float32),
+        "span_ends": np.minimum(ends, len(ids) - 1),
+    }
+
+
+def _shape(reading: Reading, token: int) -> int:
+    start = reading.starts[token]
+    piece = reading.text[start : reading.ends[token]]
+    letters = [piece.isupper(), piece[:1].isupper(), piece[:1].isalpha(), piece[:1].isdigit(), True]
+    opens_word = start == 0 or reading.text[start - 1].isspace()
+    opens_sentence = reading.sentence_bounds[reading.sentence_of[token]] == token
+    in_title = token < reading.title_tokens
+    return letters.index(True) * 8 + int(opens_word) * 4 + int(opens_sentence) * 2 + in_title

@@ -1,0 +1,1 @@
+"""Document-level relations, with their evidence."""

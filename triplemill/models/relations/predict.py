@@ -1,0 +1,77 @@
+"""Finds the relations between a document's clusters."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from triplemill.models.annotations import ENTITY_TYPES, Claim, Cluster
+from triplemill.models.arrays import Floats, Network
+from triplemill.models.reading import Reading
+from triplemill.models.relations.inputs import Passage, relation_inputs
+from triplemill.models.relations.passages import clusters_by_sentence, passages
+from triplemill.schemas.ontology import Relation
+
+LOWEST_LOGIT = -3.0
+
+
+class RelationFinder:
+    def __init__(self, network: Network, relations: Sequence[Relation]) -> None:
+        """`relations` are the network's labels, in order."""
+        self._network = network
+        self._relations = relations
+        self._domain = np.array(
+            [[kind in one.domain for one in relations] for kind in ENTITY_TYPES]
+        )
+        self._range = np.array([[kind in one.range for one in relations] for kind in ENTITY_TYPES])
+        index = {relation.name: label for label, relation in enumerate(relations)}
+        self._inverses = {
+            label: index[relation.inverse]
+            for label, relation in enumerate(relations)
+            if relation.inverse in index
+        }
+
+    def find(self, reading: Reading, clusters: Sequence[Cluster]) -> list[Claim]:
+        """Every claim above LOWEST_LOGIT, each from the passage that supports it best."""
+        present = clusters_by_sentence(reading, clusters)
+        best: dict[tuple[int, int, int], Claim] = {}
+        for passage in passages(reading, present):
+            outputs = self._network(relation_inputs(reading, clusters, passage))
+            logits = self._by_ontology(outputs["relations"], clusters, passage)
+            for row, column, label in np.argwhere(logits > LOWEST_LOGIT).tolist():
+                subject, obj = passage.clusters[row], passage.clusters[column]
+                logit = float(logits[row, column, label])
+                key = (subject, obj, label)
+                if key in best and best[key].logit >= logit:
+                    continue
+                scores = (outputs["evidence"][row, column] + outputs["evidence"][column, row]) / 2
+                by_sentence = dict(zip(passage.sentences, scores.tolist(), strict=True))
+                if sentences := _evidence(reading, by_sentence, present, (subject, obj)):
+                    best[key] = Claim(subject, self._relations[label], obj, logit, sentences)
+        return [best[key] for key in sorted(best)]
+
+    def _by_ontology(self, logits: Floats, clusters: Sequence[Cluster], passage: Passage) -> Floats:
+        """Makes inverses agree, and rules out what breaks a domain or a range."""
+        agreed = logits.copy()
+        for label, inverse in self._inverses.items():
+            if self._inverses.get(inverse) == label:
+                agreed[..., label] = (logits[..., label] + logits[..., inverse].T) / 2
+            else:
+                agreed[..., inverse] = np.maximum(agreed[..., inverse], logits[..., label].T)
+        types = [ENTITY_TYPES.index(clusters[index].type) for index in passage.clusters]
+        allowed = self._domain[types][:, None] & self._range[types]
+        return np.where(allowed & ~np.eye(len(types), dtype=bool)[..., None], agreed, -np.inf)
+
+
+def _evidence(
+    reading: Reading, logits: dict[int, float], present: Sequence[set[int]], ends: tuple[int, int]
+) -> tuple[int, ...]:
+    """The likely sentences of the body, completed so that they refer to both ends."""
+    body = [at for at in logits if reading.sentence_bounds[at] >= reading.title_tokens]
+    body.sort(key=logits.__getitem__, reverse=True)
+    if all(present[at].isdisjoint(ends) for at in body):
+        return ()
+    chosen = [at for at in body if logits[at] > 0]
+    for at in body:
+        if present[at].intersection(ends).difference(*(present[each] for each in chosen)):
+            chosen.append(at)
+    return tuple(sorted(chosen))

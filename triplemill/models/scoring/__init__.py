@@ -1,0 +1,1 @@
+"""Scores of the heads against labelled documents."""

@@ -1,0 +1,1 @@
+"""What training any head needs. Only training imports torch."""

@@ -1,0 +1,155 @@
+"""Trains the heads in order, each on what those before it find."""
+
+import hashlib
+import random
+import shutil
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import torch
+from torch import Tensor, nn
+from tqdm import tqdm
+
+from triplemill.models.coreference.inputs import candidate_pairs, coreference_inputs, group_by_name
+from triplemill.models.coreference.network import CoreferenceNetwork
+from triplemill.models.coreference.predict import find_clusters
+from triplemill.models.coreference.train import coreference_loss
+from triplemill.models.datasets.docred import read_training_split
+from triplemill.models.datasets.knowledgenet import read_knowledgenet
+from triplemill.models.datasets.labelled import LabelledDocument
+from triplemill.models.extractor import Extractor
+from triplemill.models.gold import gold_clusters, read_for_training
+from triplemill.models.heads import Head, Manifest
+from triplemill.models.mentions.inputs import mention_inputs
+from triplemill.models.mentions.network import MentionNetwork
+from triplemill.models.mentions.predict import find_mentions
+from triplemill.models.mentions.train import mention_loss
+from triplemill.models.relations.inputs import Passage, relation_inputs
+from triplemill.models.relations.network import RelationNetwork
+from triplemill.models.relations.targets import LABELS
+from triplemill.models.relations.train import RelationExample, draw_epoch, relation_loss
+from triplemill.models.training.calibrate import calibrate
+from triplemill.models.training.export import save_head, write_manifest
+from triplemill.models.training.layers import TrunkProjection
+from triplemill.models.training.loop import Schedule, fit
+from triplemill.models.trunk.cache import CachingTrunk
+from triplemill.models.trunk.spec import TrunkSpec
+
+Item = TypeVar("Item")
+SCHEDULES = {
+    "mentions": Schedule(epochs=6, batch=16, rate=3e-3),
+    "coreference": Schedule(epochs=3, batch=32, rate=3e-3),
+    "relations": Schedule(epochs=12, batch=8, rate=2e-3),
+}
+
+
+class Trainer:
+    def __init__(
+        self,
+        data: Path,
+        output: Path,
+        trunk: TrunkSpec,
+        cache: Path,
+        threads: int,
+        epochs: int | None = None,
+        limit: int | None = None,
+    ) -> None:
+        """`epochs` and `limit`, the most documents to take from each set, are for trials."""
+        split = read_training_split(data)
+        self._documents, self._tuning = split.train[:limit], split.tuning[:limit]
+        self._sentences = read_knowledgenet(data)[:limit]
+        self._output, self._cache, self._threads, self._epochs = output, cache, threads, epochs
+        self._trunk = CachingTrunk(trunk, cache)
+        self._manifest = Manifest(trunk=self._trunk.built)
+        self._sample = read_for_training(self._trunk, self._documents[0])
+        self._sample_clusters = gold_clusters(self._sample, self._documents[0])
+
+    def run(self, names: Collection[str], current_heads: Path) -> None:
+        """Trains the named heads, and copies any other that the output lacks."""
+        steps = {
+            "mentions": self._train_mentions,
+            "coreference": self._train_coreference,
+            "relations": self._train_relations,
+        }
+        for name in steps.keys() - names:
+            kept = self._output if (self._output / name).exists() else current_heads
+            Head(kept / name).require_trunk(self._trunk.built)
+            if kept != self._output:
+                shutil.copytree(kept / name, self._output / name)
+        self._each("Caching trunk outputs", self._warm, self._documents)
+        for name, step in steps.items():
+            if name in names:
+                torch.manual_seed(0)
+                step()
+        extractor = Extractor(self._output, self._cache, CachingTrunk)
+        calibration = calibrate(extractor, self._tuning)
+        manifest = extractor.relations.manifest.model_copy(update={"calibration": calibration})
+        write_manifest(manifest, extractor.relations.folder)
+
+    def _train_mentions(self) -> None:
+        network = MentionNetwork(self._trunk.width)
+        loss = partial(mention_loss, network, self._trunk)
+        self._fit("mentions", network, network.projection, lambda _: self._documents, loss)
+        sample = mention_inputs(self._sample, 0, len(self._sample.ids))
+        save_head(network, sample, ["spans"], self._manifest, self._output / "mentions")
+
+    def _train_coreference(self) -> None:
+        network = CoreferenceNetwork(self._trunk.width)
+        loss = partial(coreference_loss, network, self._trunk)
+        self._fit("coreference", network, network.projection, lambda _: self._documents, loss)
+        mentions = [each for cluster in self._sample_clusters for each in cluster.mentions]
+        groups = group_by_name(self._sample, mentions)
+        sample = coreference_inputs(self._sample, groups, candidate_pairs(self._sample, groups))
+        save_head(network, sample, ["same"], self._manifest, self._output / "coreference")
+
+    def _train_relations(self) -> None:
+        mentions, coreference = Head(self._output / "mentions"), Head(self._output / "coreference")
+
+        def with_predictions(document: LabelledDocument) -> RelationExample:
+            reading = read_for_training(self._trunk, document)
+            found = find_mentions(mentions, reading)
+            return RelationExample(document, find_clusters(coreference, reading, found))
+
+        labelled = [one for one in self._documents if one.facts or one.first_pass]
+        examples = self._each("Finding entities", with_predictions, labelled + self._sentences)
+        network = RelationNetwork(self._trunk.width, len(LABELS))
+        loss = partial(relation_loss, network, self._trunk)
+        self._fit("relations", network, network.projection, partial(draw_epoch, examples), loss)
+        clusters = self._sample_clusters
+        sample = relation_inputs(self._sample, clusters, Passage.whole(self._sample, clusters))
+        manifest = Manifest(trunk=self._trunk.built, labels=tuple(LABELS))
+        save_head(network, sample, ["relations", "evidence"], manifest, self._output / "relations")
+
+    def _fit(
+        self,
+        name: str,
+        network: nn.Module,
+        projection: TrunkProjection,
+        draw: Callable[[random.Random], Sequence[Item]],
+        loss: Callable[[Item], Tensor],
+    ) -> None:
+        schedule = replace(SCHEDULES[name], epochs=self._epochs or SCHEDULES[name].epochs)
+        projection.measure(
+            read_for_training(self._trunk, one).features for one in self._documents[:100]
+        )
+        # A run resumes only from a checkpoint of the same network, data and schedule.
+        texts = [(one.text, len(one.facts or ())) for one in self._documents + self._sentences]
+        run = repr((self._trunk.built.fingerprint, network, schedule, texts))
+        checkpoint = self._output / "checkpoints" / hashlib.sha256(run.encode()).hexdigest()[:12]
+        fit(network, draw, loss, schedule, checkpoint / f"{name}.pt", self._threads)
+
+    def _warm(self, document: LabelledDocument) -> None:
+        read_for_training(self._trunk, document)
+
+    def _each(
+        self,
+        title: str,
+        work: Callable[[LabelledDocument], Item],
+        documents: Sequence[LabelledDocument],
+    ) -> list[Item]:
+        with ThreadPoolExecutor(self._threads) as pool:
+            return list(tqdm(pool.map(work, documents), title, len(documents), unit="doc"))
