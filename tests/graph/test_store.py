@@ -1,0 +1,55 @@
+import pytest
+from graphs import evidence, put, rows
+
+from triplemill.graph import embedded
+from triplemill.graph.opening import open_store
+from triplemill.schemas.errors import QueryError, StoreError
+
+BORN = (("Ada", "Person"), "PLACE_OF_BIRTH", ("London", "Place"), 0.9)
+
+
+@pytest.mark.parametrize(
+    ("cypher", "cause"),
+    [
+        ("MATC (n) RETURN n", "Syntax error"),
+        ("RETURN missing", "'missing' not defined"),
+        ("RETURN 1/0", "by zero"),
+        ("MATCH (n) DETACH DELETE n", "cannot write"),
+    ],
+)
+def test_a_bad_query_names_its_cause(store, cypher, cause):
+    with pytest.raises(QueryError, match=cause) as caught:
+        rows(store, cypher)
+    assert "com.arcadedb" not in str(caught.value)
+
+
+def test_a_query_cannot_read_a_file(store, tmp_path):
+    (tmp_path / "own.csv").write_text("a,b\n")
+    with pytest.raises(QueryError):
+        rows(store, f"LOAD CSV FROM '{(tmp_path / 'own.csv').as_uri()}' AS line RETURN line")
+
+
+def test_graph_values_come_back_as_json(store):
+    put(store, evidence("a", BORN))
+    [(node, edge, path, day)] = rows(
+        store, "MATCH p = (s:Person)-[f]->() RETURN s, f, p, date('2020-01-02')"
+    )
+    assert (node["labels"], node["properties"]["name"]) == (["Entity", "Person"], "Ada")
+    assert (edge["type"], edge["properties"]["support"]) == ("PLACE_OF_BIRTH", 1)
+    assert (path["nodes"][0], path["relationships"]) == (node, [edge])
+    assert day == "2020-01-02"
+
+
+def test_a_store_in_use_says_so(store, tmp_path, monkeypatch):
+    monkeypatch.setattr(embedded, "LOCK_WAIT_SECONDS", 0)
+    with pytest.raises(StoreError, match="in use"):
+        open_store(tmp_path / "store")
+
+
+def test_a_graph_from_a_later_release_is_refused(tmp_path):
+    store = open_store(tmp_path / "later")
+    assert rows(store, "MATCH (m:Meta) RETURN m.format_version") == [(1,)]
+    store.write(lambda run: run("MATCH (m:Meta) SET m.format_version = 99"))
+    store.close()
+    with pytest.raises(StoreError, match=r"format 99.*Upgrade"):
+        open_store(tmp_path / "later")

@@ -1,0 +1,1 @@
+"""Cypher, the store, entity identity and RDF. Knows no model."""

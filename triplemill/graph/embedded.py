@@ -1,0 +1,137 @@
+"""The embedded store. No other module imports ArcadeDB."""
+
+import math
+import re
+import shutil
+from collections.abc import Callable, Iterator, Mapping
+from importlib.resources import files
+from pathlib import Path
+from threading import RLock
+from typing import Any
+
+import arcadedb_embedded as arcadedb
+import jpype
+from filelock import FileLock, Timeout
+
+from triplemill.graph import cypher
+from triplemill.graph.store import Result, Row, Run
+from triplemill.schemas.errors import QueryError, StoreError
+
+LOCK_WAIT_SECONDS = 5
+JVM_OPTIONS = [
+    "-Xmx1g",
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",  # The optimising compiler would take a core from the models.
+    "--enable-native-access=ALL-UNNAMED",
+    "--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED",
+    "--add-opens=java.base/java.nio.channels.spi=ALL-UNNAMED",
+    "--add-opens=java.base/java.lang=ALL-UNNAMED",
+    f"-Djava.util.logging.config.file={files(__package__) / 'arcadedb-log.properties'}",
+    "-Darcadedb.installCustomFormatter=false",
+    "-Darcadedb.txWalFlush=1",  # Without it a commit is not synced to disk.
+    "-Darcadedb.polyglotEngineEnabled=false",
+    "-Darcadedb.opencypher.loadCsv.allowFileUrls=false",
+    "-Darcadedb.opencypher.loadCsv.allowRemoteUrls=false",
+]
+
+
+class EmbeddedStore:
+    """One process holds it at a time."""
+
+    def __init__(self, folder: Path) -> None:
+        self._writing = RLock()
+        self._held = FileLock(folder / "graph.lock", thread_local=False)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            self._held.acquire(timeout=LOCK_WAIT_SECONDS)
+            _start_jvm()
+            if not (folder / "graph").exists():
+                _create(folder / "graph")
+            self._database = arcadedb.open_database(str((folder / "graph").resolve()))
+        except Timeout as error:
+            raise StoreError(
+                f"The graph in {folder} is in use by another triplemill. Wait for that to finish."
+            ) from error
+        except (OSError, arcadedb.ArcadeDBError) as error:
+            self._held.release()
+            raise StoreError(
+                f"Cannot open the graph in {folder} ({_cause(error)}). "
+                "Set TRIPLEMILL_DATA to a folder that you can write to."
+            ) from error
+
+    def read(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> Iterator[Row]:
+        try:
+            with self._database.query("opencypher", cypher, dict(parameters or {})) as results:
+                for result in results:
+                    yield _plain(result.to_dict())
+        except arcadedb.ArcadeDBError as error:
+            if "QueryNotIdempotentException" in str(error):
+                raise QueryError(
+                    "Queries cannot write: the graph follows from its documents. "
+                    "Change the document and ingest it again."
+                ) from error
+            raise QueryError(f"The query failed: {_cause(error)}. Correct the Cypher.") from error
+
+    def write(self, work: Callable[[Run], Result]) -> Result:
+        def run(cypher: str, /, **parameters: Any) -> list[Row]:
+            results = self._database.command("opencypher", cypher, parameters)
+            return [] if results is None else list(results.to_list())
+
+        try:
+            with self._writing, self._database.transaction():
+                return work(run)
+        except arcadedb.ArcadeDBError as error:
+            raise StoreError(
+                f"Cannot write to the graph ({_cause(error)}). Check the disk and run again."
+            ) from error
+
+    def close(self) -> None:
+        try:
+            self._database.close()
+        finally:
+            self._held.release()
+
+
+def _start_jvm() -> None:
+    # Not the package's own starter: it loads an incubator module, which warns on every run.
+    if not jpype.isJVMStarted():
+        jars = [str(jar) for jar in Path(arcadedb.jvm.get_jar_path()).glob("*.jar")]
+        library = arcadedb.jvm.get_bundled_jre_lib_path()
+        jpype.startJVM(library, *JVM_OPTIONS, classpath=jars, interrupt=False)
+
+
+def _create(path: Path) -> None:
+    """The database appears only once it has its indexes."""
+    draft = path.with_suffix(".partial").resolve()
+    shutil.rmtree(draft, ignore_errors=True)
+    with arcadedb.create_database(str(draft)) as database:
+        for label, key in cypher.KEYS:
+            # A unique constraint would see a duplicate when a new node gains a label.
+            database.command("opencypher", f"CREATE INDEX FOR (n:{label}) ON (n.{key})")
+    draft.rename(path)
+
+
+def _cause(error: Exception) -> str:
+    """The engine's message without the Java class names around it."""
+    message = re.sub(r"^.*?(?:Exception|Error): | \(caused by [\w.]+\)", "", str(error))
+    return message[:400].rstrip(". ")
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, dict):
+        return {str(key): _plain(each) for key, each in value.items()}
+    if isinstance(value, list | set):
+        return [_plain(each) for each in value]
+    if isinstance(value, jpype.JClass("com.arcadedb.query.opencypher.traversal.TraversalPath")):
+        nodes, relationships = list(value.getVertices()), list(value.getEdges())
+        return _plain({"nodes": nodes, "relationships": relationships})
+    if isinstance(value, jpype.JClass("com.arcadedb.database.Document")):
+        properties = _plain(arcadedb.convert_java_to_python(value.toMap(False)))
+        if isinstance(value, jpype.JClass("com.arcadedb.graph.Edge")):
+            return {"type": str(value.getTypeName()), "properties": properties}
+        return {"labels": str(value.getTypeName()).split("~"), "properties": properties}
+    return value.isoformat() if hasattr(value, "isoformat") else str(value)
