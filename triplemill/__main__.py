@@ -1,0 +1,3 @@
+from triplemill.services.cli import main
+
+main()

@@ -1,0 +1,121 @@
+"""The `triplemill` command."""
+
+import io
+import sys
+from enum import StrEnum
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from triplemill.graph.opening import graph_exists
+from triplemill.graph.rdf import ExportFormat
+from triplemill.schemas.errors import TriplemillError
+from triplemill.schemas.reports import Failure, Status
+from triplemill.schemas.settings import load_settings
+from triplemill.services import model_commands
+from triplemill.services.api import Graph, extract_many
+from triplemill.services.output import RowFormat, printable, write_rows
+
+app = typer.Typer(
+    help="Documents in, a knowledge graph out, with the sentence behind every fact.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+# JSON allows these raw, but many readers of JSON Lines would end the line at them.
+LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+Paths = Annotated[
+    list[str], typer.Argument(metavar="PATH...", help=".txt and .jsonl files, or folders of them.")
+]
+
+
+class StatusFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"triplemill {version('triplemill')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def ingest(paths: Paths) -> None:
+    """Extract documents into the graph, replacing any with the same id."""
+    with Graph() as graph:
+        report = graph.ingest(*paths, progress=True)
+    print(f"{report.done} done, {report.unchanged} unchanged, {report.failed} failed")
+    raise typer.Exit(1 if report.failures else 0)
+
+
+@app.command()
+def extract(paths: Paths) -> None:
+    """Print each document's entities and facts as a line of JSON. Writes no graph."""
+    failed = False
+    for outcome in extract_many(*paths, progress=True):
+        if isinstance(outcome, Failure):
+            failed = True
+        else:
+            print(outcome.model_dump_json().translate(LINE_BREAKS))
+    raise typer.Exit(1 if failed else 0)
+
+
+@app.command()
+def query(
+    cypher: Annotated[str, typer.Argument(help="A Cypher query that only reads.")],
+    style: Annotated[RowFormat, typer.Option("--format")] = RowFormat.TABLE,
+) -> None:
+    """Answer a Cypher query."""
+    with Graph(create=False) as graph:
+        write_rows(graph.stream(cypher), style, sys.stdout)
+
+
+@app.command()
+def export(syntax: Annotated[ExportFormat, typer.Option("--format")] = ExportFormat.TTL) -> None:
+    """Print the graph as RDF. N-Quads also holds the evidence."""
+    with Graph(create=False) as graph:
+        graph.export(sys.stdout.buffer, syntax)
+
+
+@app.command()
+def status(style: Annotated[StatusFormat, typer.Option("--format")] = StatusFormat.TEXT) -> None:
+    """Count documents, entities and facts, and list the documents that failed."""
+    state = Status()
+    if graph_exists(load_settings().data):
+        with Graph() as graph:
+            state = graph.status()
+    if style == StatusFormat.JSON:
+        print(state.model_dump_json())
+        return
+    print(f"documents  {state.done} done, {state.failed} failed")
+    print(f"entities   {state.entities}")
+    print(f"facts      {state.facts}")
+    for failure in state.failures:
+        print(f"failed     {printable(str(failure))}")
+
+
+app.command()(model_commands.train)
+app.command()(model_commands.evaluate)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    try:
+        app()
+    except TriplemillError as error:
+        sys.exit(printable(f"error: {error}"))
+    except OSError as error:
+        sys.exit(printable(f"error: {error}. Check the path, its permissions and the free space."))

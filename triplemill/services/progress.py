@@ -1,0 +1,30 @@
+"""Progress and failures on stderr."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from tqdm import tqdm
+
+from triplemill.schemas.reports import Failure
+from triplemill.schemas.settings import Settings
+from triplemill.services.output import printable
+from triplemill.workers.local import Observer
+from triplemill.workers.sources import Source, read_sources
+
+
+@contextmanager
+def observer(sources: Sequence[Source], settings: Settings, shown: bool) -> Iterator[Observer]:
+    """The bar appears on a terminal only. Failures are always printed when `shown`."""
+    with tqdm(desc="Documents", unit="doc", disable=None if shown else True) as bar:
+        # Only paths are sure to bear being read twice.
+        if not bar.disable and all(isinstance(source, str | os.PathLike) for source in sources):
+            bar.reset(total=sum(1 for _ in read_sources(sources, settings.data)))
+
+        def observe(failure: Failure | None) -> None:
+            if failure and shown:
+                bar.write(printable(f"error: {failure}"), file=sys.stderr)
+            bar.update()
+
+        yield observe

@@ -1,0 +1,1 @@
+"""Readers, the pipeline and its local runner."""
