@@ -3,6 +3,7 @@
 from triplemill.schemas.ontology import EntityType, Relation
 
 KEYS = (("Document", "id"), ("Mention", "id"), ("Entity", "key"))
+LOOKUPS = (("Entity", "id"), ("Entity", "name"))
 
 FORMAT_VERSION = "MATCH (meta:Meta) RETURN meta.format_version AS version"
 STAMP_FORMAT = "MERGE (:Meta {format_version: $version})"

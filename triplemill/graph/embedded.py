@@ -105,7 +105,7 @@ def _create(path: Path) -> None:
     draft = path.with_suffix(".partial").resolve()
     shutil.rmtree(draft, ignore_errors=True)
     with arcadedb.create_database(str(draft)) as database:
-        for label, key in cypher.KEYS:
+        for label, key in cypher.KEYS + cypher.LOOKUPS:
             # A unique constraint would see a duplicate when a new node gains a label.
             database.command("opencypher", f"CREATE INDEX FOR (n:{label}) ON (n.{key})")
     draft.rename(path)

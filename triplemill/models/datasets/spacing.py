@@ -20,11 +20,8 @@ def join_words(words: Sequence[str]) -> tuple[str, list[tuple[int, int]]]:
         before = words[index - 1] if index else ""
         after, next_after = [*words[index + 1 : index + 3], "", ""][:2]
         left, right = word in CLOSING, word in OPENING or word == "(;"
-        if (
-            word.isspace()
-            or word in JOINING
-            or (word in APOSTROPHES and (after in CLITICS or before in {"O", "D", "d", "l", "L"}))
-        ):
+        in_word = word in APOSTROPHES and (after in CLITICS or before in {"O", "D", "d", "l", "L"})
+        if word.isspace() or word in JOINING or in_word:
             left = right = True
         elif word.startswith(APOSTROPHES) and word[1:].lower() in CLITICS:
             left = True
