@@ -20,8 +20,8 @@ from triplemill.models.relations.layers import (
 )
 from triplemill.models.training.layers import ContextLayers, Dropout, TrunkProjection, embedding
 
-TRUNK_DROPOUT = 0.2
-DROPOUT = 0.15
+TRUNK_DROPOUT = 0.3
+DROPOUT = 0.2
 
 
 class RelationNetwork(nn.Module):

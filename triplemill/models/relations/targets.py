@@ -16,6 +16,11 @@ from triplemill.schemas.ontology import BY_PROPERTY, RELATIONS, EntityType
 
 LABELS = list(BY_PROPERTY)
 INDEX = {label: index for index, label in enumerate(LABELS)}
+INVERSES = {
+    INDEX[relation.property]: INDEX[RELATIONS[relation.inverse].property]
+    for relation in RELATIONS.values()
+    if relation.inverse
+}
 CHIEF_EXECUTIVE = INDEX["P169"]
 CHIEF_EXECUTIVE_WORDS = re.compile(r"\bC\.?E\.?O\b|chief executive", re.IGNORECASE)
 
@@ -50,8 +55,8 @@ def build_targets(
                 row, column = stands_for[subject], stands_for[obj]
                 holds[row, column, INDEX[label]] = True
                 evidence[row, column] |= sentence_map[list(sentences)].any(0)
-                if inverse := BY_PROPERTY[label].inverse:
-                    holds[column, row, INDEX[RELATIONS[inverse].property]] = True
+                if INDEX[label] in INVERSES:
+                    holds[column, row, INVERSES[INDEX[label]]] = True
         return holds
 
     facts, first_pass = table(document.facts), table(document.first_pass)
@@ -73,7 +78,8 @@ def _checked(
         # DocRED has no chief executives. A sentence that never speaks of one is still a negative.
         in_sentence[CHIEF_EXECUTIVE] = not CHIEF_EXECUTIVE_WORDS.search(document.text, *span)
         if document.checked:
-            in_sentence[[INDEX[label] for label in document.checked[number]]] = True
+            labels = [INDEX[label] for label in document.checked[number]]
+            in_sentence[labels + [INVERSES.get(label, label) for label in labels]] = True
         known[np.ix_(present[:, number], present[:, number])] &= in_sentence
     if document.checked and facts is not None:
         # Places from unrelated sentences may well contain one another.

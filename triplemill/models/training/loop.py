@@ -69,7 +69,8 @@ def fit(
                     weight.grad += other
             nn.utils.clip_grad_norm_(weights, 1.0)
             elapsed = (step + 0.5) / len(batches)
-            optimizer.step(schedule.rate * min(elapsed / WARM_UP, (1 - elapsed) / (1 - WARM_UP)))
+            rate = schedule.rate * min(elapsed / WARM_UP, (1 - elapsed) / (1 - WARM_UP))
+            optimizer.step(rate, pool)
             progress.set_postfix(loss=f"{sum(losses) / len(losses):.3f}", refresh=False)
             progress.update()
             if step + 1 == len(batches) or time.monotonic() - saved_at > SAVE_EVERY_SECONDS:

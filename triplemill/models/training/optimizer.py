@@ -1,5 +1,6 @@
 """Muon for the weight matrices and AdamW for the rest."""
 
+from concurrent.futures import Executor
 from typing import Any
 
 import torch
@@ -36,18 +37,19 @@ class Optimizer:
         self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
         self._weight_decay = weight_decay
 
-    def step(self, rate: float) -> None:
+    def step(self, rate: float, pool: Executor) -> None:
+        @torch.no_grad()
+        def move(matrix: Tensor, momentum: Tensor) -> None:
+            assert matrix.grad is not None
+            momentum.lerp_(matrix.grad, 1 - MOMENTUM)
+            update = orthogonalise(matrix.grad.lerp(momentum, MOMENTUM))
+            matrix.mul_(1 - rate * self._weight_decay)
+            # The factor gives the update AdamW's size, so one rate serves both.
+            matrix.sub_(update, alpha=rate * 0.2 * max(matrix.shape) ** 0.5)
+
         self._adam.param_groups[0]["lr"] = rate
         self._adam.step()
-        with torch.no_grad():
-            for matrix, momentum in zip(self._matrices, self._momenta, strict=True):
-                if matrix.grad is None:
-                    continue
-                momentum.lerp_(matrix.grad, 1 - MOMENTUM)
-                update = orthogonalise(matrix.grad.lerp(momentum, MOMENTUM))
-                # The factor gives the update AdamW's size, so one rate serves both.
-                matrix.mul_(1 - rate * self._weight_decay)
-                matrix.sub_(update, alpha=rate * 0.2 * max(matrix.shape) ** 0.5)
+        list(pool.map(move, self._matrices, self._momenta))
 
     def state(self) -> dict[str, Any]:
         return {"adam": self._adam.state_dict(), "momenta": self._momenta}

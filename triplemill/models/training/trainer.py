@@ -43,7 +43,7 @@ Item = TypeVar("Item")
 SCHEDULES = {
     "mentions": Schedule(epochs=6, batch=16, rate=3e-3),
     "coreference": Schedule(epochs=3, batch=32, rate=3e-3),
-    "relations": Schedule(epochs=12, batch=8, rate=2e-3),
+    "relations": Schedule(epochs=10, batch=12, rate=2e-3, weight_decay=0.2),
 }
 
 
