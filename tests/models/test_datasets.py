@@ -1,6 +1,7 @@
 import pytest
 
 from triplemill.models.datasets.docred import read_documents, read_training_split
+from triplemill.models.datasets.relative_dates import with_relative_dates
 from triplemill.models.datasets.spacing import join_words
 
 
@@ -31,3 +32,16 @@ def test_no_document_is_in_two_splits(data_folder):
     texts = [{document.text for document in part} for part in parts]
     assert len(set().union(*texts)) == sum(map(len, texts))
     assert all(document.facts is not None for document in split.tuning)
+
+
+def test_rewritten_dates_keep_every_label_on_its_words(data_folder):
+    changed = set()
+    for document in read_documents(data_folder, "redocred_train_partial")[:50]:
+        rewritten = with_relative_dates(document)
+        names = {document.name(each) for entity in document.entities for each in entity}
+        new = [
+            each for one in rewritten.entities for each in one if rewritten.name(each) not in names
+        ]
+        assert all(each.type == "Date" for each in new)
+        changed |= set(map(rewritten.name, new))
+    assert "yesterday" in changed

@@ -21,7 +21,7 @@ def describe(identifier: str, reading: Reading, cluster: Cluster, today: date | 
     in_body = [each[:2] for each in cluster.mentions if each.first >= reading.title_tokens]
     names = [" ".join(reading.surface(*tokens).split()) for tokens in in_body + in_title]
     topic = re.sub(r" \(.*\)$", "", " ".join(reading.text[: reading.body_start].split()))
-    name = topic if topic in names else _fullest(names)
+    name = topic if topic in names else _fullest(names).removeprefix("the ")
     value: str | int | float | None = None
     unit = None
     if cluster.type == EntityType.DATE:

@@ -9,9 +9,12 @@ LONGEST_MENTION = 20
 SHAPES = 5 * 2 * 2 * 2
 
 
-def mention_inputs(reading: Reading, first: int, stop: int) -> Inputs:
+def mention_inputs(reading: Reading, first: int, stop: int, partly_labelled: int = 0) -> Inputs:
+    """In training, the first `partly_labelled` tokens are a title, where only names that the body
+    repeats have labels. Marking them keeps the network from learning that of titles at large.
+    """
     ids = reading.ids[first:stop]
-    shapes = [_shape(reading, token) for token in range(first, stop)]
+    shapes = [_shape(reading, token) + (token < partly_labelled) for token in range(first, stop)]
     repeats = (ids[:, None] == ids) & ~np.eye(len(ids), dtype=bool)
     ends = np.arange(len(ids))[:, None] + np.arange(LONGEST_MENTION)
     return {
@@ -28,5 +31,4 @@ def _shape(reading: Reading, token: int) -> int:
     letters = [piece.isupper(), piece[:1].isupper(), piece[:1].isalpha(), piece[:1].isdigit(), True]
     opens_word = start == 0 or reading.text[start - 1].isspace()
     opens_sentence = reading.sentence_bounds[reading.sentence_of[token]] == token
-    in_title = token < reading.title_tokens
-    return letters.index(True) * 8 + int(opens_word) * 4 + int(opens_sentence) * 2 + in_title
+    return letters.index(True) * 8 + int(opens_word) * 4 + int(opens_sentence) * 2

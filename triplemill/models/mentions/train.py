@@ -18,7 +18,7 @@ TOKEN_LOSS_WEIGHT = 0.2
 def mention_loss(network: MentionNetwork, trunk: Trunk, document: LabelledDocument) -> Tensor:
     reading = read_for_training(trunk, document)
     count = len(reading.ids)
-    outputs = network(**tensors(mention_inputs(reading, 0, count)))
+    outputs = network(**tensors(mention_inputs(reading, 0, count, reading.title_tokens)))
     gold_spans = torch.zeros_like(outputs["spans"])
     inside = torch.zeros(count, dtype=torch.long)
     for cluster in gold_clusters(reading, document):

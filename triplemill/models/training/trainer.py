@@ -21,6 +21,7 @@ from triplemill.models.coreference.train import coreference_loss
 from triplemill.models.datasets.docred import read_training_split
 from triplemill.models.datasets.knowledgenet import read_knowledgenet
 from triplemill.models.datasets.labelled import LabelledDocument
+from triplemill.models.datasets.relative_dates import with_relative_dates
 from triplemill.models.extractor import Extractor
 from triplemill.models.gold import gold_clusters, read_for_training
 from triplemill.models.heads import Head, Manifest
@@ -42,6 +43,7 @@ from triplemill.models.trunk.spec import TrunkSpec
 Item = TypeVar("Item")
 SCHEDULES = {
     "mentions": Schedule(epochs=6, batch=16, rate=3e-3),
+    "relative-dates": Schedule(epochs=1, batch=16, rate=1e-3),
     "coreference": Schedule(epochs=3, batch=32, rate=3e-3),
     "relations": Schedule(epochs=10, batch=12, rate=2e-3, weight_decay=0.2),
 }
@@ -94,6 +96,9 @@ class Trainer:
         network = MentionNetwork(self._trunk.width)
         loss = partial(mention_loss, network, self._trunk)
         self._fit("mentions", network, network.projection, lambda _: self._documents, loss)
+        rewritten = list(map(with_relative_dates, self._documents[::6]))
+        mixed = 2 * rewritten + self._documents[1::6]
+        self._fit("relative-dates", network, network.projection, lambda _: mixed, loss)
         sample = mention_inputs(self._sample, 0, len(self._sample.ids))
         save_head(network, sample, ["spans"], self._manifest, self._output / "mentions")
 

@@ -1,0 +1,1 @@
+"""Benchmarks, and the real servers that they and the tests run against."""
