@@ -11,6 +11,7 @@ from triplemill.models.arrays import Floats
 from triplemill.models.reading import Reading
 
 LEAST_PROBABILITY = 0.4
+MOST_CHARACTERS = 500  # One token can stand for any number of characters that the trunk lacks.
 # Korean joins particles to names, so only scripts that space their words are held to word ends.
 INSIDE_WORD = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{M}]{2}|\d{2}")
 
@@ -51,6 +52,7 @@ def _is_whole(reading: Reading, first: int, stop: int) -> bool:
     edges = (int(reading.starts[first]), int(reading.ends[stop - 1]))
     return (
         not first < reading.title_tokens < stop
+        and edges[1] - edges[0] <= MOST_CHARACTERS
         and not any(edge and INSIDE_WORD.match(reading.text, edge - 1) for edge in edges)
         and any(character.isalnum() for character in reading.surface(first, stop))
     )

@@ -1,0 +1,27 @@
+"""The manual's examples run."""
+
+import re
+
+import triplemill
+
+
+def blocks(examples, page, language):
+    text = (examples.parent / "docs" / page).read_text("utf-8")
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def test_each_documented_query_finds_something_in_the_examples(examples):
+    with triplemill.Graph() as graph:
+        graph.ingest(examples)
+        answers = [graph.query(query) for query in blocks(examples, "graph.md", "cypher")]
+    assert answers
+    assert all(answers)
+
+
+def test_the_python_example_runs(examples, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    [example] = blocks(examples, "usage.md", "python")
+    variables = {}
+    exec(example, variables)
+    assert {"o.name": "Warsaw"} in variables["rows"]
+    assert "wdt:P19" in (tmp_path / "graph.ttl").read_text()
