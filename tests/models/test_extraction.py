@@ -69,6 +69,17 @@ def test_offsets_count_code_points(extractor):
     assert [text[span.start : span.end] for span in spans] == ["Rene\u0301e Dupre\u0301", "Lyon"]
 
 
+@pytest.mark.parametrize("space", ["\xa0", "  ", "\n", "\r\n"])
+def test_the_kind_of_space_changes_no_fact(extractor, space):
+    def summary(text):
+        return [
+            (fact.relation, fact.confidence, len(fact.evidence))
+            for fact in extract(extractor, text).facts
+        ]
+
+    assert summary(BIOGRAPHY.replace(" ", space)) == summary(BIOGRAPHY)
+
+
 def test_a_relative_date_resolves_against_the_document_or_not_at_all(extractor):
     text = "The bridge in Oslo was closed last Sunday, two years after it opened in 2023."
     for date, value in (("2025-03-12", "2025-03-09"), (None, None)):

@@ -59,7 +59,7 @@ def read(trunk: Trunk, body: str, title: str | None = None) -> Reading:
     # The title has a window of its own, so the body's features are the same without it.
     prefix = f"{title}\n" if title else ""
     head, rest = trunk.tokenize(prefix), trunk.tokenize(body)
-    sentences = sentencex.get_sentence_boundaries("en", body)
+    sentences = sentencex.get_sentence_boundaries("en", body.replace("\xa0", " "))
     firsts = np.searchsorted(rest.starts, [sentence["start_index"] for sentence in sentences])
     count = len(head.ids) + len(rest.ids)
     features = trunk.features(rest.ids)

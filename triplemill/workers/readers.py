@@ -81,8 +81,10 @@ def _read_file(path: Path, source: str) -> Iterator[Found | Failure]:
 
 def _read_text(file: IO[str], path: Path) -> Document:
     text = file.read(LONGEST_TEXT + 1)
-    if NOT_UTF8.search(text) or "\0" in text:
+    if NOT_UTF8.search(text):
         raise InputError(SAVE_AS_UTF8)
+    if "\0" in text:
+        raise InputError("It holds NUL characters, as UTF-16 does. Save it as UTF-8 without them.")
     if not text.strip():
         raise InputError("The file is empty. Add text or remove it.")
     identifier = os.fsencode(path.resolve()).decode(errors="backslashreplace")
