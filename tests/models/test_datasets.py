@@ -1,6 +1,8 @@
 import pytest
 
 from triplemill.models.datasets.docred import read_documents, read_training_split
+from triplemill.models.datasets.entailment import with_entailed
+from triplemill.models.datasets.labelled import Triple
 from triplemill.models.datasets.relative_dates import with_relative_dates
 from triplemill.models.datasets.spacing import join_words
 
@@ -45,3 +47,18 @@ def test_rewritten_dates_keep_every_label_on_its_words(data_folder):
         assert all(each.type == "Date" for each in new)
         changed |= set(map(rewritten.name, new))
     assert "yesterday" in changed
+
+
+def test_containment_and_inverses_entail_facts():
+    museum, town, province, country = range(4)
+    facts = [
+        Triple(museum, "P131", town),
+        Triple(province, "P150", town),
+        Triple(province, "P17", country),
+    ]
+    assert with_entailed(facts) - set(facts) == {
+        (town, "P131", province),
+        (museum, "P131", province),
+        (town, "P17", country),
+        (museum, "P17", country),
+    }

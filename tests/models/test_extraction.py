@@ -35,7 +35,7 @@ def stated(extraction):
 
 def test_the_heads_hold_their_floor_on_dev(extractor, data_folder):
     figures = evaluate(extractor, data_folder, threads=2, limit=80)
-    floors = {"relation_f1": 62, "mention_f1": 83, "raw_text_f1": 50, "evidence_f1": 70}
+    floors = {"relation_f1": 66, "mention_f1": 86, "raw_text_f1": 55, "evidence_f1": 80}
     assert all(figures[name] >= floor for name, floor in floors.items()), figures
 
 

@@ -1,11 +1,13 @@
 """Fits confidences and thresholds on documents that no head learned from."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from tqdm import tqdm
 
 from triplemill.models.arrays import Floats
+from triplemill.models.datasets.entailment import with_entailed
 from triplemill.models.datasets.labelled import LabelledDocument, Triple
 from triplemill.models.extractor import Extractor
 from triplemill.models.relations.confidence import Calibration, cues
@@ -13,7 +15,8 @@ from triplemill.models.scoring.given_entities import logits_given_entities
 from triplemill.models.scoring.matching import match_facts
 from triplemill.schemas.errors import ModelError
 
-LEAST_PRECISION = 0.7
+LEAST_CONFIDENCE = 0.5
+"""A fact is kept if it is more likely right than wrong. F1 would be higher a little below."""
 RIDGE = 1.0
 
 
@@ -28,7 +31,11 @@ def calibrate(extractor: Extractor, documents: Sequence[LabelledDocument]) -> Ca
         spans = [[reading.body_span(*each[:2]) for each in one.mentions] for one in clusters]
         triples = [Triple(one.subject, one.relation.property, one.object) for one in claims]
         rows += [cues(claim, clusters) for claim in claims]
-        correct += [match is not None for match in match_facts(spans, triples, document)]
+        # A true fact that the labels merely leave out should not lower confidences.
+        true = replace(
+            document, facts=dict.fromkeys(with_entailed(document.facts or ()), frozenset())
+        )
+        correct += [match is not None for match in match_facts(spans, triples, true)]
         given = logits_given_entities(extractor, document)
         given_logits += given.values()
         given_correct += [triple in (document.facts or ()) for triple in given]
@@ -36,20 +43,18 @@ def calibrate(extractor: Extractor, documents: Sequence[LabelledDocument]) -> Ca
         raise ModelError("The heads find no true fact to calibrate on. Train them for longer.")
     gold = sum(len(document.facts or ()) for document in documents)
     weights = _logistic_regression(np.array(rows), np.array(correct, float))
-    confidences = _sigmoid(np.array(rows) @ weights)
     return Calibration(
         weights=tuple(weights.round(4).tolist()),
-        threshold=_best_threshold(confidences, correct, gold, LEAST_PRECISION),
-        gold_entity_logit=_best_threshold(np.array(given_logits), given_correct, gold, 0),
+        threshold=LEAST_CONFIDENCE,
+        gold_entity_logit=_best_f1_threshold(np.array(given_logits), given_correct, gold),
     )
 
 
-def _best_threshold(scores: Floats, correct: Sequence[bool], gold: int, precision: float) -> float:
-    """The one with the best F1 among those that reach `precision`, or among all if none does."""
+def _best_f1_threshold(scores: Floats, correct: Sequence[bool], gold: int) -> float:
     order = np.argsort(-scores)
     found, kept = np.cumsum(np.array(correct)[order]), np.arange(1, len(order) + 1)
     f1 = 2 * found / (kept + gold)
-    return round(float(scores[order][np.argmax(f1 + (found / kept >= precision))]), 3)
+    return round(float(scores[order][np.argmax(f1)]), 3)
 
 
 def _logistic_regression(rows: Floats, outcomes: Floats) -> Floats:
