@@ -4,7 +4,8 @@ from triplemill.schemas.documents import Document
 from triplemill.schemas.errors import TriplemillError
 from triplemill.schemas.extraction import Extraction
 from triplemill.schemas.reports import Failure
-from triplemill.services.api import Graph, extract, extract_many
+from triplemill.services.api import Graph
+from triplemill.services.extracting import extract, extract_many
 
 __all__ = [
     "Document",

@@ -9,6 +9,7 @@ from rdflib import RDF, RDFS, Literal, Namespace
 from rdflib.namespace import PROV
 
 from triplemill.graph.rdf import ExportFormat, export
+from triplemill.schemas.knowledge import Selection
 
 WDT = Namespace("http://www.wikidata.org/prop/direct/")
 XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
@@ -18,9 +19,9 @@ AWKWARD = [*"\"'\\\n\r\t\0\x1b\x85\u2028😀é%#", '"""', "\\u0041", "\\n", "> .
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
 
-def dataset(store, syntax):
+def dataset(store, syntax, **filters):
     output = io.BytesIO()
-    export(store, output, ExportFormat(syntax), "http://localhost:8000/")
+    export(store, output, ExportFormat(syntax), "http://localhost:8000/", Selection(**filters))
     parsed = rdflib.Dataset()
     parsed.parse(data=output.getvalue(), format=PARSERS[syntax])
     return parsed
@@ -65,7 +66,7 @@ def test_dates_and_quantities_are_typed_literals(store, syntax):
 def test_an_entity_without_facts_is_exported_once(store):
     put(store, evidence("a", (("Ada", "Person"), "PLACE_OF_BIRTH", ("London", "Place"), 0.9)))
     output = io.BytesIO()
-    export(store, output, ExportFormat.NT, "urn:example:")
+    export(store, output, ExportFormat.NT, "urn:example:", Selection())
     lines = output.getvalue().decode().splitlines()
     assert len(lines) == len(set(lines)) == 5
     assert all(line.startswith("<urn:example:entities/") for line in lines)
@@ -94,3 +95,29 @@ def test_n_quads_give_each_claim_its_provenance(store):
         ("a b", "Ada London", Decimal("0.9"), 0, 10),
         ("..", "Ada London", Decimal("0.6"), 0, 10),
     }
+
+
+@pytest.mark.parametrize("syntax", ["ttl", "nq"])
+@pytest.mark.parametrize(
+    ("filters", "expected"),
+    [
+        ({"min_confidence": 0.8}, {"London", "Kent"}),
+        ({"relations": ["RESIDENCE"]}, {"Kent", "Bath"}),
+        ({"documents": ["b"]}, {"Kent", "Bath"}),
+        ({"documents": ["a", "b"], "relations": ["RESIDENCE"], "min_confidence": 0.8}, {"Kent"}),
+        ({"documents": ["unknown"]}, set()),
+    ],
+)
+def test_a_filter_keeps_the_chosen_facts_and_their_ends(store, syntax, filters, expected):
+    ada = ("Ada", "Person")
+    put(store, evidence("a", (ada, "PLACE_OF_BIRTH", ("London", "Place"), 0.9)))
+    homes = [
+        (ada, "RESIDENCE", (name, "Place"), sure) for name, sure in (("Kent", 0.8), ("Bath", 0.6))
+    ]
+    put(store, evidence("b", *homes))
+    parsed = dataset(store, syntax, **filters)
+    graph = parsed.default_graph
+    stated = [obj for _, predicate, obj in graph if predicate in WDT]
+    assert {str(graph.value(obj, RDFS.label)) for obj in stated} == expected
+    assert set(graph.subjects(RDF.type, SCHEMA.Place)) == set(stated)
+    assert len(set(graph.subjects(PROV.value))) == (len(expected) if syntax == "nq" else 0)

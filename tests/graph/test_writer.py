@@ -1,12 +1,15 @@
 import random
 
 import pytest
-from graphs import evidence, put, rows, snapshot
+from graphs import evidence, put, rows
 
+from benchmarks.snapshots import snapshot
 from triplemill.graph.evidence import failure_evidence
 from triplemill.graph.lookups import graph_status, resolve_entity
 from triplemill.graph.opening import open_store
+from triplemill.graph.tasks import delete_document
 from triplemill.schemas.documents import Document
+from triplemill.schemas.settings import Settings
 
 ADA, LONDON = ("Ada Lovelace", "Person"), ("London", "Place")
 BORN = (ADA, "PLACE_OF_BIRTH", LONDON, 0.9)
@@ -140,7 +143,10 @@ def test_any_history_gives_the_graph_of_a_fresh_build(store, tmp_path, seed):
         batch = {name: document(name) for name in draw.sample("abcdef", draw.randint(1, 3))}
         put(store, *batch.values())
         latest |= batch
-    fresh = open_store(tmp_path / "fresh")
+        if draw.random() < 0.3:
+            gone = draw.choice("abcdef")
+            assert delete_document(store, gone) == bool(latest.pop(gone, None))
+    fresh = open_store(Settings(data=tmp_path / "fresh"))
     for name in sorted(latest, reverse=True):
         put(fresh, latest[name])
     expected = snapshot(fresh)

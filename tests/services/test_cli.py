@@ -103,7 +103,7 @@ def test_the_python_api_mirrors_the_cli(tmp_path):
         assert (report.done, report.failed) == (1, 2)
         assert graph.query(BIRTHPLACE) == [ANSWER]
         [row] = graph.query("MATCH (e:Entity {name: $name}) RETURN e.id AS id", {"name": "Warsaw"})
-        assert graph.entity(row["id"])["name"] == "Warsaw"
+        assert graph.entity(row["id"]).name == "Warsaw"
         graph.export(tmp_path / "out.nt")
         assert graph.status().facts == len(triplemill.extract(CURIE["text"]).facts)
     assert "/P19>" in (tmp_path / "out.nt").read_text()

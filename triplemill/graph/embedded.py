@@ -1,9 +1,9 @@
 """The embedded store. No other module imports ArcadeDB."""
 
-import math
 import re
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from importlib.resources import files
 from pathlib import Path
 from threading import RLock
@@ -13,9 +13,19 @@ import arcadedb_embedded as arcadedb
 import jpype
 from filelock import FileLock, Timeout
 
-from triplemill.graph import cypher
-from triplemill.graph.store import Result, Row, Run
-from triplemill.schemas.errors import QueryError, StoreError
+from triplemill.graph.cypher import schema
+from triplemill.graph.opening import LOCK_FILE
+from triplemill.graph.store import (
+    Result,
+    Row,
+    Rows,
+    Run,
+    failed_query,
+    plain,
+    refused_write,
+    timed_out,
+)
+from triplemill.schemas.errors import StoreError
 
 LOCK_WAIT_SECONDS = 5
 JVM_OPTIONS = [
@@ -40,7 +50,7 @@ class EmbeddedStore:
 
     def __init__(self, folder: Path) -> None:
         self._writing = RLock()
-        self._held = FileLock(folder / "graph.lock", thread_local=False)
+        self._held = FileLock(folder / LOCK_FILE, thread_local=False)
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._held.acquire(timeout=LOCK_WAIT_SECONDS)
@@ -59,18 +69,33 @@ class EmbeddedStore:
                 "Set TRIPLEMILL_DATA to a folder that you can write to."
             ) from error
 
-    def read(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> Iterator[Row]:
+    def create_indexes(self) -> None:
+        for statement in schema.ARCADEDB:
+            self._database.command("opencypher", statement)
+
+    def read(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> Rows:
         try:
             with self._database.query("opencypher", cypher, dict(parameters or {})) as results:
                 for result in results:
-                    yield _plain(result.to_dict())
+                    yield plain(result.to_dict(), _convert)
         except arcadedb.ArcadeDBError as error:
             if "QueryNotIdempotentException" in str(error):
-                raise QueryError(
-                    "Queries cannot write: the graph follows from its documents. "
-                    "Change the document and ingest it again."
-                ) from error
-            raise QueryError(f"The query failed: {_cause(error)}. Correct the Cypher.") from error
+                raise refused_write() from error
+            if "TimeoutException" in str(error):
+                raise timed_out() from error
+            raise failed_query(_cause(error)) from error
+
+    def read_untrusted(self, cypher: str, parameters: Mapping[str, Any], seconds: float) -> Rows:
+        # Per thread. The documented setting would also cut off exports and writes.
+        limit = jpype.JClass("com.arcadedb.query.sql.executor.CommandTimeoutOverride")
+        limit.set(round(1000 * seconds))
+        try:
+            yield from self.read(cypher, parameters)
+        finally:
+            limit.clear()
+
+    def steady(self) -> AbstractContextManager[Any]:
+        return self._writing
 
     def write(self, work: Callable[[Run], Result]) -> Result:
         def run(cypher: str, /, **parameters: Any) -> list[Row]:
@@ -87,7 +112,8 @@ class EmbeddedStore:
 
     def close(self) -> None:
         try:
-            self._database.close()
+            with self._writing:
+                self._database.close()
         finally:
             self._held.release()
 
@@ -101,13 +127,10 @@ def _start_jvm() -> None:
 
 
 def _create(path: Path) -> None:
-    """The database appears only once it has its indexes."""
+    """The database appears only once it is whole."""
     draft = path.with_suffix(".partial").resolve()
     shutil.rmtree(draft, ignore_errors=True)
-    with arcadedb.create_database(str(draft)) as database:
-        for label, key in cypher.KEYS + cypher.LOOKUPS:
-            # A unique constraint would see a duplicate when a new node gains a label.
-            database.command("opencypher", f"CREATE INDEX FOR (n:{label}) ON (n.{key})")
+    arcadedb.create_database(str(draft)).close()
     draft.rename(path)
 
 
@@ -117,20 +140,11 @@ def _cause(error: Exception) -> str:
     return message[:400].rstrip(". ")
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if value is None or isinstance(value, str | int):
-        return value
-    if isinstance(value, dict):
-        return {str(key): _plain(each) for key, each in value.items()}
-    if isinstance(value, list | set):
-        return [_plain(each) for each in value]
+def _convert(value: Any) -> Any:
     if isinstance(value, jpype.JClass("com.arcadedb.query.opencypher.traversal.TraversalPath")):
-        nodes, relationships = list(value.getVertices()), list(value.getEdges())
-        return _plain({"nodes": nodes, "relationships": relationships})
+        return {"nodes": list(value.getVertices()), "relationships": list(value.getEdges())}
     if isinstance(value, jpype.JClass("com.arcadedb.database.Document")):
-        properties = _plain(arcadedb.convert_java_to_python(value.toMap(False)))
+        properties = arcadedb.convert_java_to_python(value.toMap(False))
         if isinstance(value, jpype.JClass("com.arcadedb.graph.Edge")):
             return {"type": str(value.getTypeName()), "properties": properties}
         return {"labels": str(value.getTypeName()).split("~"), "properties": properties}

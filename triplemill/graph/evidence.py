@@ -33,7 +33,7 @@ class Evidence:
 
 
 def failure_evidence(document: Document, cause: str) -> Evidence:
-    return Evidence({**_document_row(document), "status": "failed", "error": cause})
+    return Evidence({**document_row(document), "status": "failed", "error": cause})
 
 
 def extraction_evidence(document: Document, extraction: Extraction) -> Evidence:
@@ -47,8 +47,6 @@ def extraction_evidence(document: Document, extraction: Extraction) -> Evidence:
         subject, obj = keys[fact.subject], keys[fact.object]
         if subject != obj:
             claims[FactKey(subject, fact.relation, obj)] = {
-                "subject": mentions[subject]["id"],
-                "object": mentions[obj]["id"],
                 "relation": fact.relation,
                 "confidence": fact.confidence,
                 "extractor": extraction.extractor,
@@ -56,7 +54,7 @@ def extraction_evidence(document: Document, extraction: Extraction) -> Evidence:
                 "spans": _flat(fact.evidence),
             }
     outcome = {"status": "done", "language": extraction.language, "extractor": extraction.extractor}
-    return Evidence({**_document_row(document), **outcome}, mentions, claims)
+    return Evidence({**document_row(document), **outcome}, mentions, claims)
 
 
 def _mention_row(document: Document, key: str, entities: Sequence[Entity]) -> Row:
@@ -78,7 +76,7 @@ def _flat(spans: Iterable[Span]) -> list[int]:
     return [edge for pair in sorted((span.start, span.end) for span in spans) for edge in pair]
 
 
-def _document_row(document: Document) -> Row:
+def document_row(document: Document) -> Row:
     given = document.model_dump()
     row = {"digest": document.digest()}
     for name, value in sorted(given.items()):

@@ -2,28 +2,38 @@
 
 from pathlib import Path
 
-from triplemill.graph import cypher
+from triplemill.graph.cypher import schema
 from triplemill.graph.store import Store
 from triplemill.schemas.errors import StoreError
+from triplemill.schemas.settings import Settings
 
 FORMAT_VERSION = 1
+LOCK_FILE = "graph.lock"
 
 
 def graph_exists(folder: Path) -> bool:
     return (folder / "graph").exists()
 
 
-def open_store(folder: Path) -> Store:
-    from triplemill.graph.embedded import EmbeddedStore  # `extract` has no use for a JVM.
+def open_store(settings: Settings) -> Store:
+    # Imported here, since each is slow to import and most commands need one at most.
+    if settings.neo4j_uri:
+        from triplemill.graph.neo4j_store import Neo4jStore
 
-    store = EmbeddedStore(folder)
-    versions = [row["version"] for row in store.read(cypher.FORMAT_VERSION)]
+        password = settings.neo4j_password.get_secret_value()
+        store: Store = Neo4jStore(settings.neo4j_uri, settings.neo4j_user, password)
+    else:
+        from triplemill.graph.embedded import EmbeddedStore
+
+        store = EmbeddedStore(settings.data)
+    versions = [row["version"] for row in store.read(schema.FORMAT_VERSION)]
     if not versions:
-        store.write(lambda run: run(cypher.STAMP_FORMAT, version=FORMAT_VERSION))
+        store.create_indexes()
+        store.write(lambda run: run(schema.STAMP_FORMAT, version=FORMAT_VERSION))
     elif max(versions) > FORMAT_VERSION:
         store.close()
         raise StoreError(
-            f"The graph in {folder} has format {max(versions)} and this release reads up to "
-            f"{FORMAT_VERSION}. Upgrade triplemill."
+            f"The graph in {settings.neo4j_uri or settings.data} has format {max(versions)} and "
+            f"this release reads up to {FORMAT_VERSION}. Upgrade triplemill."
         )
     return store

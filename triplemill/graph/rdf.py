@@ -1,21 +1,24 @@
 """The graph as RDF, streamed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from enum import StrEnum
+from functools import cache
 from itertools import chain, groupby
 from typing import IO
 from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, serialize
 
-from triplemill.graph import cypher
+from triplemill.graph.cypher import export as cypher
 from triplemill.graph.store import Row, Store
+from triplemill.schemas.knowledge import Selection
 from triplemill.schemas.ontology import RELATIONS, EntityType
 
 PREFIXES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "owl": "http://www.w3.org/2002/07/owl#",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
     "schema": "http://schema.org/",
     "wdt": "http://www.wikidata.org/prop/direct/",
@@ -24,6 +27,8 @@ PREFIXES = {
     "tm": "urn:triplemill:vocabulary:",
 }
 DATE_TYPES = {4: "xsd:gYear", 7: "xsd:gYearMonth", 10: "xsd:date"}
+LITERAL_TYPES = (EntityType.DATE, EntityType.QUANTITY)
+REMEMBERED_ENTITIES = 100_000
 Term = NamedNode | Literal
 
 
@@ -33,60 +38,113 @@ class ExportFormat(StrEnum):
     TTL = "ttl"
     JSONLD = "jsonld"
 
+    @property
+    def media_type(self) -> str:
+        return self.syntax.media_type
 
-def export(store: Store, output: IO[bytes], syntax: ExportFormat, base: str) -> None:
+    @property
+    def syntax(self) -> RdfFormat:
+        syntax = RdfFormat.from_extension(self.value)
+        assert syntax is not None
+        return syntax
+
+
+def export(
+    store: Store, output: IO[bytes], style: ExportFormat, base: str, part: Selection
+) -> None:
     """N-Quads also holds each claim, in a named graph, and where it came from."""
-    quads = _knowledge(store, base)
-    if syntax == ExportFormat.NQ:
-        quads = chain(quads, _documents(store, base), _claims(store, base))
-    serialize(quads, output, RdfFormat.from_extension(syntax), prefixes=PREFIXES)
+    parameters = part.model_dump()
+    claims = cypher.CLAIMS_OF_DOCUMENTS if part.documents else cypher.CLAIMS_OF_ALL
+    if part == Selection():
+        quads = _whole_entities(store.read(cypher.ALL_ENTITIES), base)
+    else:
+        rows = store.read(claims if part.documents else cypher.CHOSEN_FACTS, parameters)
+        quads = _facts_with_their_ends(rows, base)
+    if style == ExportFormat.NQ:
+        quads = chain(quads, _provenance(store.read(claims, parameters), base))
+    with store.steady():
+        serialize(quads, output, style.syntax, prefixes=PREFIXES)
 
 
-def _knowledge(store: Store, base: str) -> Iterator[Quad]:
-    for _, rows in groupby(store.read(cypher.EXPORT_ENTITIES), lambda row: row["id"]):
-        first = next(rows)
-        entity = _iri(base, "entities", first["id"])
-        yield _quad(entity, "rdf:type", _term(f"schema:{first['type']}"))
-        yield _quad(entity, "rdfs:label", Literal(first["name"]))
-        for alias in first["aliases"]:
-            if alias != first["name"]:
-                yield _quad(entity, "schema:alternateName", Literal(alias))
+def describe_entity(
+    store: Store, entity: Row, asked_id: str, style: ExportFormat, base: str
+) -> bytes:
+    """The entity and the facts whose subject it is."""
+    with store.steady():
+        quads = list(
+            _facts_with_their_ends(store.read(cypher.ONE_ENTITY, {"key": entity["key"]}), base)
+        )
+    asked, current = (_iri(base, "entities", each) for each in (asked_id, entity["id"]))
+    if entity["type"] in LITERAL_TYPES:
+        quads.append(_quad(current, "rdfs:label", Literal(entity["name"])))
+    if asked != current:
+        quads.append(_quad(asked, "owl:sameAs", current))
+    return serialize(quads, None, style.syntax, prefixes=PREFIXES) or b""
+
+
+def _whole_entities(rows: Iterable[Row], base: str) -> Iterator[Quad]:
+    for _, own in groupby(rows, lambda row: row["id"]):
+        first = next(own)
+        yield from _description(base, first)
         if first["relation"]:
-            yield from (_fact(base, row) for row in chain([first], rows))
+            yield from (_fact(base, row) for row in chain([first], own))
 
 
-def _documents(store: Store, base: str) -> Iterator[Quad]:
-    for row in store.read(cypher.EXPORT_DOCUMENTS):
-        document = _iri(base, "documents", row["id"])
+def _facts_with_their_ends(rows: Iterable[Row], base: str) -> Iterator[Quad]:
+    described: set[str] = set()
+    for row in rows:
+        if len(described) > REMEMBERED_ENTITIES:  # A repeated triple does no harm.
+            described.clear()
+        for end in ("", "object_"):
+            if row[f"{end}id"] not in described and row[f"{end}type"] not in (None, *LITERAL_TYPES):
+                described.add(row[f"{end}id"])
+                yield from _description(base, row, end)
+        if row["relation"]:
+            yield _fact(base, row)
+
+
+def _description(base: str, row: Row, end: str = "") -> Iterator[Quad]:
+    entity, name = _iri(base, "entities", row[f"{end}id"]), row[f"{end}name"]
+    yield _quad(entity, "rdf:type", _term(f"schema:{row[f'{end}type']}"))
+    yield _quad(entity, "rdfs:label", Literal(name))
+    for alias in row[f"{end}aliases"]:
+        if alias != name:
+            yield _quad(entity, "schema:alternateName", Literal(alias))
+
+
+def _provenance(rows: Iterable[Row], base: str) -> Iterator[Quad]:
+    for identifier, own in groupby(rows, lambda row: row["document"]):
+        first = next(own)
+        document = _iri(base, "documents", identifier)
         yield _quad(document, "rdf:type", _term("prov:Entity"))
-        for key, predicate in (("id", "identifier"), ("title", "name"), ("url", "url")):
-            if row[key]:
-                yield _quad(document, f"schema:{predicate}", Literal(row[key]))
-        if row["date"]:
-            yield _quad(document, "schema:datePublished", _date(row["date"]))
+        for key, predicate in (("document", "identifier"), ("title", "name"), ("url", "url")):
+            if first[key]:
+                yield _quad(document, f"schema:{predicate}", Literal(first[key]))
+        if first["date"]:
+            yield _quad(document, "schema:datePublished", _date(first["date"]))
+        for row in chain([first], own):
+            yield from _claim(base, row, document)
 
 
-def _claims(store: Store, base: str) -> Iterator[Quad]:
-    for row in store.read(cypher.EXPORT_CLAIMS):
-        claim = _iri(base, "claims", row["claim"])
-        fact = _fact(base, row)
-        yield Quad(fact.subject, fact.predicate, fact.object, claim)
-        yield _quad(claim, "rdf:type", _term("prov:Entity"))
-        yield _quad(claim, "prov:wasDerivedFrom", _iri(base, "documents", row["document"]))
-        yield _quad(claim, "prov:wasAttributedTo", _iri(base, "extractors", row["extractor"]))
-        yield _quad(claim, "prov:value", Literal(row["sentence"]))
-        yield _quad(claim, "tm:confidence", _decimal(row["confidence"]))
-        for start, end in zip(row["spans"][::2], row["spans"][1::2], strict=True):
-            span = NamedNode(f"{claim.value}#{start}-{end}")
-            yield _quad(claim, "tm:evidence", span)
-            yield _quad(span, "oa:start", Literal(start))
-            yield _quad(span, "oa:end", Literal(end))
+def _claim(base: str, row: Row, document: NamedNode) -> Iterator[Quad]:
+    claim, fact = _iri(base, "claims", row["claim"]), _fact(base, row)
+    yield Quad(fact.subject, fact.predicate, fact.object, claim)
+    yield _quad(claim, "rdf:type", _term("prov:Entity"))
+    yield _quad(claim, "prov:wasDerivedFrom", document)
+    yield _quad(claim, "prov:wasAttributedTo", _iri(base, "extractors", row["extractor"]))
+    yield _quad(claim, "prov:value", Literal(row["sentence"]))
+    yield _quad(claim, "tm:confidence", _decimal(row["confidence"]))
+    for start, end in zip(row["spans"][::2], row["spans"][1::2], strict=True):
+        span = NamedNode(f"{claim.value}#{start}-{end}")
+        yield _quad(claim, "tm:evidence", span)
+        yield _quad(span, "oa:start", Literal(start))
+        yield _quad(span, "oa:end", Literal(end))
 
 
 def _fact(base: str, row: Row) -> Quad:
     kind, value = row["object_type"], row["object_value"]
     obj: Term
-    if kind not in (EntityType.DATE, EntityType.QUANTITY):
+    if kind not in LITERAL_TYPES:
         obj = _iri(base, "entities", row["object_id"])
     elif value is None:
         obj = Literal(row["object_name"])
@@ -113,6 +171,7 @@ def _iri(base: str, collection: str, identifier: str) -> NamedNode:
     )
 
 
+@cache
 def _term(name: str) -> NamedNode:
     prefix, _, local = name.partition(":")
     return NamedNode(PREFIXES[prefix] + local)

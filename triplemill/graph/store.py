@@ -1,9 +1,14 @@
 """What the graph code needs of a database."""
 
-from collections.abc import Callable, Iterator, Mapping
+import math
+from collections.abc import Callable, Generator, Mapping
+from contextlib import AbstractContextManager
 from typing import Any, Protocol, TypeAlias, TypeVar
 
+from triplemill.schemas.errors import QueryError, QueryTimeoutError
+
 Row: TypeAlias = dict[str, Any]
+Rows: TypeAlias = Generator[Row, None, None]
 Result = TypeVar("Result")
 
 
@@ -14,10 +19,46 @@ class Run(Protocol):
 
 
 class Store(Protocol):
-    def read(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> Iterator[Row]:
+    def create_indexes(self) -> None: ...
+
+    def read(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> Rows:
         """Streams rows of JSON values, and refuses to write."""
 
+    def read_untrusted(self, cypher: str, parameters: Mapping[str, Any], seconds: float) -> Rows:
+        """As `read`, with a time limit and whatever further checks the database allows."""
+
     def write(self, work: Callable[[Run], Result]) -> Result:
-        """Does all of `work` or none of it."""
+        """Does all of `work` or none of it. It may be called again after a deadlock."""
+
+    def steady(self) -> AbstractContextManager[Any]:
+        """Inside it, reads never see half of a commit."""
 
     def close(self) -> None: ...
+
+
+def plain(value: Any, convert: Callable[[Any], Any]) -> Any:
+    """As a JSON value. `convert` turns a database's own types into containers or strings."""
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, dict):
+        return {str(key): plain(each, convert) for key, each in value.items()}
+    if isinstance(value, list | set):
+        return [plain(each, convert) for each in value]
+    return plain(convert(value), convert)
+
+
+def refused_write() -> QueryError:
+    return QueryError(
+        "Queries cannot write: the graph follows from its documents. "
+        "Change the document and ingest it again."
+    )
+
+
+def failed_query(cause: str) -> QueryError:
+    return QueryError(f"The query failed: {cause[:400].rstrip('. ')}. Correct the Cypher.")
+
+
+def timed_out() -> QueryTimeoutError:
+    return QueryTimeoutError("The query ran out of time. Narrow it, or add a LIMIT.")

@@ -4,38 +4,66 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 
-from triplemill.graph import cypher
+from triplemill.graph.cypher import writing as cypher
 from triplemill.graph.evidence import Evidence, FactKey
 from triplemill.graph.identity import key_type, summarise
-from triplemill.graph.store import Row, Run, Store
+from triplemill.graph.store import Row, Run
 from triplemill.schemas.ontology import RELATIONS, Relation
 
 
-def replace_documents(store: Store, batch: Sequence[Evidence]) -> None:
-    """One transaction. The documents' ids must differ."""
-    store.write(lambda run: _replace(run, batch))
+def replace_documents(run: Run, batch: Sequence[Evidence]) -> None:
+    """The documents' ids must differ."""
+    if batch:
+        rows = sorted((evidence.document for evidence in batch), key=lambda row: row["id"])
+        run(cypher.PUT_DOCUMENTS, rows=rows)
+        _replace_evidence(run, [row["id"] for row in rows], batch)
 
 
-def _replace(run: Run, batch: Sequence[Evidence]) -> None:
-    ids = [evidence.document["id"] for evidence in batch]
-    run(cypher.PUT_DOCUMENTS, rows=[evidence.document for evidence in batch])
+def remove_documents(run: Run, ids: Sequence[str]) -> list[str]:
+    """Returns those that there were."""
+    found = [row["document"]["id"] for row in run(cypher.LOCK_DOCUMENTS, ids=sorted(ids))]
+    _replace_evidence(run, found, [])
+    run(cypher.DELETE_DOCUMENTS, ids=found)
+    return found
+
+
+def _replace_evidence(run: Run, ids: Sequence[str], batch: Sequence[Evidence]) -> None:
     old_mentions = run(cypher.MENTIONS_IN_DOCUMENTS, ids=ids)
-    old_facts = []
+    keys = {old["key"] for old in old_mentions}.union(*(each.mentions for each in batch))
+    # Locked before anything hangs on them, and in order, so that writers do not deadlock.
+    entities = {
+        row.pop("key"): row
+        for kind, own in groupby(sorted(keys), key_type)
+        for row in run(cypher.take_entities(kind), keys=list(own))
+    }
+    old_facts = set()
     if old_mentions:
-        old_facts = [FactKey(**row) for row in run(cypher.FACTS_CLAIMED_IN_DOCUMENTS, ids=ids)]
+        for row in run(cypher.CLAIMS_IN_DOCUMENTS, ids=ids):
+            old_facts.add(FactKey(row["subject"], row["claim"]["relation"], row["object"]))
         run(cypher.DELETE_MENTIONS, ids=ids)
-    _settle_entities(run, batch, old_mentions)
-    _settle_facts(run, batch, old_facts)
+    _settle_entities(run, entities, batch, old_mentions)
+    _settle_facts(run, batch, sorted(old_facts))
     mentions = [
         {"document": evidence.document["id"], "key": key, "mention": mention}
         for evidence in batch
         for key, mention in evidence.mentions.items()
     ]
     run(cypher.CREATE_MENTIONS, rows=mentions)
-    run(cypher.CREATE_CLAIMS, rows=[claim for each in batch for claim in each.claims.values()])
+    claims = [
+        {
+            "subject": each.mentions[fact.subject]["id"],
+            "object": each.mentions[fact.object]["id"],
+            **claim,
+        }
+        for each in batch
+        for fact, claim in each.claims.items()
+    ]
+    run(cypher.CREATE_CLAIMS, rows=claims)
 
 
-def _settle_entities(run: Run, batch: Sequence[Evidence], old_mentions: Sequence[Row]) -> None:
+def _settle_entities(
+    run: Run, stored: Mapping[str, Row], batch: Sequence[Evidence], old_mentions: Sequence[Row]
+) -> None:
     """Only an entity that lost a mention or a name has to read its other mentions."""
     added: dict[str, list[Row]] = defaultdict(list)
     for evidence in batch:
@@ -47,11 +75,6 @@ def _settle_entities(run: Run, batch: Sequence[Evidence], old_mentions: Sequence
         if summarise([old["mention"]])
         not in [summarise([new]) for new in added.get(old["key"], ())]
     }
-    stored = {
-        row.pop("key"): row
-        for kind, keys in groupby(sorted({*added, *shrunk}), key_type)
-        for row in run(cypher.take_entities(kind), keys=list(keys))
-    }
     kept = {key: [row] if row["id"] and key not in shrunk else [] for key, row in stored.items()}
     if shrunk:
         for row in run(cypher.MENTIONS_OF_ENTITIES, keys=sorted(shrunk)):
@@ -62,7 +85,7 @@ def _settle_entities(run: Run, batch: Sequence[Evidence], old_mentions: Sequence
             orphans.append(key)
         elif (summary := summarise(kept[key] + added[key])) != row:
             fixed = added[key][0].items() if added[key] else ()
-            constants = {name: value for name, value in fixed if name in ("type", "value", "unit")}
+            constants = {name: value for name, value in fixed if name in ("value", "unit")}
             changed.append({"key": key, **constants, **summary})
     run(cypher.UPDATE_ENTITIES, rows=changed)
     if orphans:

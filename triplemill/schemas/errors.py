@@ -20,3 +20,23 @@ class QueryError(TriplemillError):
 
 class StoreError(TriplemillError):
     """The store cannot be opened or written."""
+
+
+class StoreUnavailableError(StoreError):
+    """The store does not answer now, and may later."""
+
+
+class QueryTimeoutError(QueryError):
+    """A user's Cypher ran past its time limit."""
+
+
+class NotFoundError(InputError):
+    """No document, entity or job has this id."""
+
+
+class TooLargeError(InputError):
+    """A request is past a stated limit."""
+
+
+class BusyError(TriplemillError):
+    """The service has no room for the request now."""

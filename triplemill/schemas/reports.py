@@ -1,6 +1,8 @@
 """What commands report."""
 
-from pydantic import BaseModel, computed_field
+from typing import Literal
+
+from pydantic import BaseModel, Field, computed_field
 
 
 class Failure(BaseModel, frozen=True):
@@ -27,5 +29,27 @@ class IngestReport(_Outcomes):
 
 
 class Status(_Outcomes):
+    queued: int = 0
+    running: int = 0
+    cancelled: int = 0
     entities: int = 0
     facts: int = 0
+
+
+class Job(BaseModel):
+    id: str
+    total: int
+    done: int = 0
+    queued: int = 0
+    running: int = 0
+    failed: int = 0
+    cancelled: int = 0
+    failures: list[Failure] = []
+    next_offset: int | None = Field(None, description="Where the next page of failures starts.")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def state(self) -> Literal["running", "done", "failed", "cancelled"]:
+        if self.queued or self.running:
+            return "running"
+        return "cancelled" if self.cancelled else "failed" if self.failed else "done"

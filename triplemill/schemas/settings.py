@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from platformdirs import user_cache_path
-from pydantic import Field, PositiveInt, ValidationError
+from pydantic import Field, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from triplemill.schemas.errors import InputError
@@ -24,6 +24,13 @@ class Settings(BaseSettings):
     cache: Path = Field(default_factory=lambda: user_cache_path("triplemill"))
     heads: str | None = None
     threads: PositiveInt = Field(default_factory=_usable_cores)
+    neo4j_uri: str | None = None
+    neo4j_user: str = "neo4j"
+    neo4j_password: SecretStr = SecretStr("")
+    redis_url: SecretStr | None = None
+    api_key: SecretStr | None = Field(None, min_length=16)
+    lease_seconds: float = Field(60, ge=1)
+    query_seconds: float = Field(20, gt=0)
     base_iri: str = Field(
         "http://localhost:8000/", pattern=r"^[A-Za-z][A-Za-z0-9+.-]*:[^\s<>\"{}|\\^`#]*[/:]$"
     )
@@ -31,8 +38,14 @@ class Settings(BaseSettings):
 
 def load_settings() -> Settings:
     try:
-        return Settings()
+        settings = Settings()
     except ValidationError as error:
         problem = error.errors()[0]
         name = f"TRIPLEMILL_{problem['loc'][0]}".upper()
         raise InputError(f"{name}: {problem['msg']}. Correct or unset it.") from error
+    if settings.redis_url and not settings.neo4j_uri:
+        raise InputError(
+            "Workers cannot share the embedded store. "
+            "Set TRIPLEMILL_NEO4J_URI too, or unset TRIPLEMILL_REDIS_URL."
+        )
+    return settings

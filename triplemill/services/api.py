@@ -1,102 +1,176 @@
-"""The Python API. The command line is a thin layer over it."""
+"""The graph object of the Python API. The command line is a thin layer over it."""
 
 import os
-from collections.abc import Iterator, Mapping
-from datetime import date as Date
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
-from typing import IO, Any, Self
+from typing import IO, Any, Self, TypeAlias
 
-from triplemill.graph import lookups, rdf
+from tqdm import tqdm
+
+from triplemill.graph import transfer
 from triplemill.graph.opening import graph_exists, open_store
-from triplemill.graph.store import Row
-from triplemill.schemas.documents import parse_document
-from triplemill.schemas.errors import InputError, StoreError
-from triplemill.schemas.extraction import Extraction
+from triplemill.graph.rdf import ExportFormat
+from triplemill.graph.store import Row, Store
+from triplemill.schemas.documents import Document
+from triplemill.schemas.errors import InputError, NotFoundError, StoreError
+from triplemill.schemas.knowledge import KnownEntity, Selection
 from triplemill.schemas.reports import Failure, IngestReport, Status
-from triplemill.schemas.settings import load_settings
-from triplemill.services.progress import observer
+from triplemill.schemas.settings import Settings, load_settings
+from triplemill.services.direct import DirectAccess
+from triplemill.services.following import Access, follow
+from triplemill.services.holder import find_holder
+from triplemill.services.progress import observer, show_failure
 from triplemill.workers import local
 from triplemill.workers.pipeline import load_extractor
 from triplemill.workers.sources import Source, read_sources
 
-
-def extract(
-    text: str,
-    *,
-    id: str = "text",  # noqa: A002
-    title: str | None = None,
-    date: str | Date | None = None,
-    url: str | None = None,
-) -> Extraction:
-    """The entities and facts of one text. For files, use `extract_many`."""
-    document = parse_document({"id": id, "text": text, "title": title, "date": date, "url": url})
-    settings = load_settings()
-    return load_extractor(settings.heads, settings.cache).extract(document)
-
-
-def extract_many(*sources: Source, progress: bool = False) -> Iterator[Extraction | Failure]:
-    """Takes what `Graph.ingest` takes, and writes no graph."""
-    settings = load_settings()
-    with observer(sources, settings, progress) as observe:
-        for _, outcome in local.extract_all(read_sources(sources, settings.data), settings):
-            observe(outcome if isinstance(outcome, Failure) else None)
-            yield outcome
+Location: TypeAlias = str | os.PathLike[str]
 
 
 class Graph:
-    """The knowledge graph in `folder`, by default TRIPLEMILL_DATA. Close it, or use `with`."""
+    """The graph in a folder or at a Neo4j address; by default, the one that the settings name.
 
-    def __init__(
-        self, folder: str | os.PathLike[str] | None = None, *, create: bool = True
-    ) -> None:
-        self._settings = load_settings()
-        if folder is not None:
-            self._settings.data = Path(folder)
-        if not create and not graph_exists(self._settings.data):
+    Close it, or use `with`.
+    """
+
+    def __init__(self, location: Location | None = None, *, create: bool = True) -> None:
+        self._settings = _settings_for(location)
+        folder = self._settings.data
+        self._access: Access
+        if self._settings.neo4j_uri:
+            self._access = DirectAccess(self._settings)
+        elif holder := find_holder(folder):
+            from triplemill.services.remote import RemoteAccess  # Slow to import.
+
+            self._access = RemoteAccess(holder)
+        elif create or graph_exists(folder):
+            self._access = DirectAccess(self._settings)
+        else:
             raise StoreError(
-                f"There is no graph in {self._settings.data}. "
-                "Run `triplemill ingest` first, or set TRIPLEMILL_DATA."
+                f"There is no graph in {folder}. Run `triplemill ingest` first, "
+                "or set TRIPLEMILL_DATA."
             )
-        self._store = open_store(self._settings.data)
 
     def ingest(self, *sources: Source, progress: bool = False) -> IngestReport:
         """Takes paths of files and folders, `Document`s, dicts like them, and lists of these."""
         items = read_sources(sources, self._settings.data)
-        with observer(sources, self._settings, progress) as observe:
-            return local.ingest(items, self._store, self._settings, observe)
+        if store := self._local_store():
+            with observer(sources, self._settings, progress) as observe:
+                return local.ingest(items, store, self._settings, observe)
+        unreadable: list[Failure] = []
+
+        def documents() -> Iterator[Document]:
+            for item in tqdm(
+                items, "Queueing", unit="doc", leave=False, disable=None if progress else True
+            ):
+                if isinstance(item, Failure):
+                    unreadable.append(item)
+                    if progress:
+                        show_failure(item)
+                else:
+                    yield item
+
+        report = self._follow(self._access.submit(documents()), progress)
+        return IngestReport(done=report.done, failures=unreadable + report.failures)
+
+    def retry(self, *, progress: bool = False) -> IngestReport:
+        """Tries the failed documents again, and waits for them and for any that are queued."""
+        if self._local_store():  # Without models, fail now instead of waiting for ever.
+            load_extractor(self._settings.heads, self._settings.cache)
+        return self._follow([self._access.retry()], progress)
+
+    def delete(self, *document_ids: str) -> list[Failure]:
+        """Removes documents and all that rests on them alone. Returns the ids that were unknown."""
+        failures = []
+        for document_id in document_ids:
+            try:
+                self._access.delete(document_id)
+            except NotFoundError as error:
+                failures.append(Failure(source=document_id, cause=str(error)))
+        return failures
 
     def query(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
         return list(self.stream(cypher, parameters))
 
     def stream(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> Iterator[Row]:
         """As `query`, a row at a time."""
-        return self._store.read(cypher, parameters)
+        return self._access.stream(cypher, parameters)
 
-    def entity(self, entity_id: str) -> Row | None:
-        """The properties of the entity that this id, current or earlier, stands for."""
-        return lookups.resolve_entity(self._store, entity_id)
+    def entity(self, entity_id: str) -> KnownEntity | None:
+        """The entity that this id, current or earlier, stands for."""
+        try:
+            return self._access.entity(entity_id)
+        except NotFoundError:
+            return None
 
-    def export(self, output: str | os.PathLike[str] | IO[bytes], format: str | None = None) -> None:  # noqa: A002
+    def export(
+        self,
+        output: Location | IO[bytes],
+        format: str | None = None,  # noqa: A002
+        *,
+        min_confidence: float = 0,
+        relations: Iterable[str] = (),
+        documents: Iterable[str] = (),
+    ) -> None:
         """Writes RDF. Without `format`: the one that a path's suffix names, or else Turtle."""
-        formats = [each.value for each in rdf.ExportFormat]
+        formats = [each.value for each in ExportFormat]
         suffix = Path(output).suffix[1:] if isinstance(output, str | os.PathLike) else None
         name = format or (suffix if suffix in formats else "ttl")
         if name not in formats:
             raise InputError(f"There is no format {name!r}. Use one of {', '.join(formats)}.")
+        part = Selection.of(min_confidence, relations, documents)
         if isinstance(output, str | os.PathLike):
             with Path(output).open("wb") as file:
-                self.export(file, name)
+                self._access.export(file, ExportFormat(name), part)
         else:
-            rdf.export(self._store, output, rdf.ExportFormat(name), self._settings.base_iri)
+            self._access.export(output, ExportFormat(name), part)
 
     def status(self) -> Status:
-        return lookups.graph_status(self._store)
+        return self._access.status()
+
+    def copy_to(self, location: Location, *, merge: bool = False, progress: bool = False) -> None:
+        """Copies the graph to a folder or a Neo4j address, without extracting again."""
+        with closing(open_store(_settings_for(location))) as target:
+            if not merge and not transfer.is_empty(target):
+                raise StoreError(
+                    f"The graph in {location} is not empty. Name an empty one, "
+                    "or add --merge to replace documents of the same ids and keep the rest."
+                )
+            records = tqdm(
+                self._access.dump(), "Copying", unit="doc", disable=None if progress else True
+            )
+            transfer.load(target, records)
 
     def close(self) -> None:
-        self._store.close()
+        self._access.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _local_store(self) -> Store | None:
+        """The store, if extraction for it is this process's job."""
+        if isinstance(self._access, DirectAccess) and not self._settings.redis_url:
+            return self._access.store
+        return None
+
+    def _follow(self, job_ids: Sequence[str], progress: bool) -> IngestReport:
+        report = follow(self._access, job_ids, progress)
+        for failure in report.failures if progress else ():
+            show_failure(failure)
+        return report
+
+
+def _settings_for(location: Location | None) -> Settings:
+    settings = load_settings()
+    if location is None or location == settings.neo4j_uri:
+        return settings
+    # The workers on this Redis write to the graph that the settings name, not to this one.
+    if isinstance(location, str) and "://" in location:
+        return settings.model_copy(update={"neo4j_uri": location, "redis_url": None})
+    return settings.model_copy(
+        update={"data": Path(location), "neo4j_uri": None, "redis_url": None}
+    )

@@ -11,11 +11,13 @@ import typer
 from triplemill.graph.opening import graph_exists
 from triplemill.graph.rdf import ExportFormat
 from triplemill.schemas.errors import TriplemillError
-from triplemill.schemas.reports import Failure, Status
+from triplemill.schemas.reports import Failure, IngestReport, Status
 from triplemill.schemas.settings import load_settings
-from triplemill.services import model_commands
-from triplemill.services.api import Graph, extract_many
+from triplemill.services import model_commands, service_commands
+from triplemill.services.api import Graph
+from triplemill.services.extracting import extract_many
 from triplemill.services.output import RowFormat, printable, write_rows
+from triplemill.services.progress import show_failure
 
 app = typer.Typer(
     help="Documents in, a knowledge graph out, with the sentence behind every fact.",
@@ -55,9 +57,44 @@ def _options(
 def ingest(paths: Paths) -> None:
     """Extract documents into the graph, replacing any with the same id."""
     with Graph() as graph:
-        report = graph.ingest(*paths, progress=True)
+        _finish(graph.ingest(*paths, progress=True))
+
+
+@app.command()
+def retry() -> None:
+    """Try the failed documents again, and finish any that are queued."""
+    with Graph(create=False) as graph:
+        _finish(graph.retry(progress=True))
+
+
+def _finish(report: IngestReport) -> None:
     print(f"{report.done} done, {report.unchanged} unchanged, {report.failed} failed")
     raise typer.Exit(1 if report.failures else 0)
+
+
+@app.command()
+def delete(ids: Annotated[list[str], typer.Argument(metavar="ID...")]) -> None:
+    """Remove documents, and all that rests on them alone."""
+    with Graph(create=False) as graph:
+        failures = graph.delete(*ids)
+    for failure in failures:
+        show_failure(failure)
+    print(f"{len(ids) - len(failures)} deleted")
+    raise typer.Exit(1 if failures else 0)
+
+
+@app.command()
+def copy(
+    source: Annotated[str, typer.Argument(help="A data folder, or a Neo4j address.")],
+    target: Annotated[str, typer.Argument(help="Another one.")],
+    merge: Annotated[
+        bool, typer.Option("--merge", help="Allow a target that is not empty.")
+    ] = False,
+) -> None:
+    """Copy a graph between stores, or back it up, without extracting again."""
+    with Graph(source, create=False) as graph:
+        graph.copy_to(target, merge=merge, progress=True)
+    print(printable(f"Copied {source} to {target}"))
 
 
 @app.command()
@@ -83,29 +120,45 @@ def query(
 
 
 @app.command()
-def export(syntax: Annotated[ExportFormat, typer.Option("--format")] = ExportFormat.TTL) -> None:
+def export(
+    syntax: Annotated[ExportFormat, typer.Option("--format")] = ExportFormat.TTL,
+    min_confidence: Annotated[float, typer.Option(min=0, max=1)] = 0,
+    relation: Annotated[list[str] | None, typer.Option(help="Only this. May be repeated.")] = None,
+    document: Annotated[list[str] | None, typer.Option(help="Only this. May be repeated.")] = None,
+) -> None:
     """Print the graph as RDF. N-Quads also holds the evidence."""
     with Graph(create=False) as graph:
-        graph.export(sys.stdout.buffer, syntax)
+        graph.export(
+            sys.stdout.buffer,
+            syntax,
+            min_confidence=min_confidence,
+            relations=relation or (),
+            documents=document or (),
+        )
 
 
 @app.command()
 def status(style: Annotated[StatusFormat, typer.Option("--format")] = StatusFormat.TEXT) -> None:
     """Count documents, entities and facts, and list the documents that failed."""
     state = Status()
-    if graph_exists(load_settings().data):
+    settings = load_settings()
+    if settings.neo4j_uri or graph_exists(settings.data):
         with Graph() as graph:
             state = graph.status()
     if style == StatusFormat.JSON:
         print(state.model_dump_json())
         return
-    print(f"documents  {state.done} done, {state.failed} failed")
+    waiting = {"queued": state.queued, "running": state.running, "cancelled": state.cancelled}
+    others = "".join(f", {count} {name}" for name, count in waiting.items() if count)
+    print(f"documents  {state.done} done, {state.failed} failed{others}")
     print(f"entities   {state.entities}")
     print(f"facts      {state.facts}")
     for failure in state.failures:
         print(f"failed     {printable(str(failure))}")
 
 
+app.command()(service_commands.serve)
+app.command()(service_commands.worker)
 app.command()(model_commands.train)
 app.command()(model_commands.evaluate)
 

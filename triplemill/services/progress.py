@@ -14,6 +14,10 @@ from triplemill.workers.local import Observer
 from triplemill.workers.sources import Source, read_sources
 
 
+def show_failure(failure: Failure) -> None:
+    tqdm.write(printable(f"error: {failure}"), file=sys.stderr)
+
+
 @contextmanager
 def observer(sources: Sequence[Source], settings: Settings, shown: bool) -> Iterator[Observer]:
     """The bar appears on a terminal only. Failures are always printed when `shown`."""
@@ -24,7 +28,7 @@ def observer(sources: Sequence[Source], settings: Settings, shown: bool) -> Iter
 
         def observe(failure: Failure | None) -> None:
             if failure and shown:
-                bar.write(printable(f"error: {failure}"), file=sys.stderr)
+                show_failure(failure)
             bar.update()
 
         yield observe

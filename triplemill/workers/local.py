@@ -5,22 +5,19 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeAlias
 
-from triplemill.graph.evidence import Evidence
-from triplemill.graph.lookups import is_current
+from triplemill.graph.lookups import has_task, is_current
 from triplemill.graph.store import Store
-from triplemill.graph.writer import replace_documents
+from triplemill.graph.tasks import Outcome, record
 from triplemill.schemas.documents import Document
 from triplemill.schemas.extraction import Extraction
 from triplemill.schemas.reports import Failure, IngestReport
 from triplemill.schemas.settings import Settings
-from triplemill.workers.pipeline import evidence_of, extract_document, load_extractor
+from triplemill.workers.pipeline import evidence_of, extract_document, load_extractor, write_batches
 
 Item: TypeAlias = Document | Failure
 Observer: TypeAlias = Callable[[Failure | None], None]
 """Called once for each item, with its failure if it has one."""
 
-WRITE_DOCUMENTS = 16
-WRITE_CHARACTERS = 50_000
 QUEUED_PER_THREAD = 16
 QUEUED_CHARACTERS = 1_000_000
 """A text's features take a thousand times its size, so long texts do not run side by side."""
@@ -61,30 +58,29 @@ def ingest(
 ) -> IngestReport:
     report = IngestReport()
 
+    def is_settled(document: Document) -> bool:
+        extractor = load_extractor(settings.heads, settings.cache)
+        return is_current(store, document, extractor.name) and not has_task(store, document.id)
+
     def changed() -> Iterator[Item]:
         for item in items:
-            if isinstance(item, Document) and is_current(
-                store, item, load_extractor(settings.heads, settings.cache).name
-            ):
+            if isinstance(item, Document) and is_settled(item):
                 report.unchanged += 1
                 observe(None)
             else:
                 yield item
 
-    batch: list[Evidence] = []
-    for item, outcome in extract_all(changed(), settings):
-        if isinstance(item, Document):
-            batch.append(evidence_of(item, outcome))
-        characters = sum(len(evidence.document["text"]) for evidence in batch)
-        if len(batch) >= WRITE_DOCUMENTS or characters >= WRITE_CHARACTERS:
-            replace_documents(store, batch)
-            batch = []
-        if isinstance(outcome, Failure):
-            report.failures.append(outcome)
-            observe(outcome)
-        else:
-            report.done += 1
-            observe(None)
-    if batch:
-        replace_documents(store, batch)
+    def outcomes() -> Iterator[Outcome]:
+        for item, outcome in extract_all(changed(), settings):
+            if isinstance(outcome, Failure):
+                report.failures.append(outcome)
+                observe(outcome)
+            else:
+                report.done += 1
+                observe(None)
+            if isinstance(item, Document):
+                yield item, evidence_of(item, outcome)
+
+    for batch in write_batches(outcomes()):
+        record(store, batch)
     return report

@@ -1,10 +1,13 @@
 """The steps that take one document to the graph, whatever runs them."""
 
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from triplemill.graph.evidence import Evidence, extraction_evidence, failure_evidence
+from triplemill.graph.tasks import Outcome
+from triplemill.schemas.batches import batches
 from triplemill.schemas.documents import Document
 from triplemill.schemas.errors import InputError, ModelError
 from triplemill.schemas.extraction import Extraction
@@ -12,6 +15,9 @@ from triplemill.schemas.reports import Failure
 
 if TYPE_CHECKING:
     from triplemill.models.extractor import Extractor
+
+WRITE_DOCUMENTS = 25
+WRITE_CHARACTERS = 100_000
 
 
 @cache
@@ -41,3 +47,7 @@ def evidence_of(document: Document, outcome: Extraction | Failure) -> Evidence:
     if isinstance(outcome, Failure):
         return failure_evidence(document, outcome.cause)
     return extraction_evidence(document, outcome)
+
+
+def write_batches(outcomes: Iterable[Outcome]) -> Iterator[list[Outcome]]:
+    return batches(outcomes, WRITE_DOCUMENTS, WRITE_CHARACTERS, lambda each: len(each[0].text))

@@ -1,6 +1,7 @@
 """Files and folders to documents. What cannot be read becomes a failure, and the rest goes on."""
 
 import gzip
+import io
 import json
 import os
 import re
@@ -30,14 +31,38 @@ def read_path(path: Path, skip: Path) -> Iterator[Found | Failure]:
         if path.is_dir():
             yield from _read_folder(path, skip.resolve(), {path.resolve()})
         elif path.is_file():
-            yield from _read_file(path, source)
+            with path.open("rb") as file:
+                identifier = os.fsencode(path.resolve()).decode(errors="backslashreplace")
+                yield from read_file(file, source, identifier)
         else:
             raise InputError("There is no such file or folder. Check the path.")
-    except InputError as error:
-        yield Failure(source=source, cause=str(error))
-    except (OSError, EOFError, zlib.error) as error:
-        reason = getattr(error, "strerror", None) or error
-        yield Failure(source=source, cause=f"It cannot be read ({reason}). Check the file.")
+    except (InputError, OSError) as error:
+        yield _failure(source, error)
+
+
+def read_file(file: IO[bytes], name: str, identifier: str) -> Iterator[Found | Failure]:
+    """`name` gives the format. `identifier` is the id of a file that is one document."""
+    kind = Path(name.lower().removesuffix(".gz")).suffix
+    content = gzip.GzipFile(fileobj=file, mode="rb") if name.lower().endswith(".gz") else file
+    text = io.TextIOWrapper(content, encoding="utf-8-sig", errors="surrogateescape")
+    try:
+        if kind == ".txt":
+            yield Found(name, _read_text(text, identifier))
+        elif kind in (".jsonl", ".ndjson"):
+            yield from _read_lines(text, name)
+        else:
+            raise InputError("This kind of file is not supported. Give .txt or .jsonl.")
+    except (InputError, OSError, EOFError, zlib.error) as error:
+        yield _failure(name, error)
+    finally:
+        if not file.closed:
+            text.detach()  # The file is the caller's to close.
+
+
+def _failure(source: str, error: Exception) -> Failure:
+    reason = getattr(error, "strerror", None) or error
+    unreadable = f"It cannot be read ({reason}). Check the file."
+    return Failure(source=source, cause=str(error) if isinstance(error, InputError) else unreadable)
 
 
 def read_row(source: str, row: Mapping[str, Any]) -> Found | Failure:
@@ -66,20 +91,7 @@ def _walk(folder: Path, skip: Path, seen: set[Path]) -> Iterator[Path]:
             yield from _walk(path, skip, seen)
 
 
-def _read_file(path: Path, source: str) -> Iterator[Found | Failure]:
-    name = path.name.lower()
-    kind = Path(name.removesuffix(".gz")).suffix
-    if kind not in (".txt", ".jsonl", ".ndjson"):
-        raise InputError("This kind of file is not supported. Give .txt or .jsonl.")
-    opener = gzip.open if name.endswith(".gz") else open
-    with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape") as file:
-        if kind == ".txt":
-            yield Found(source, _read_text(file, path))
-        else:
-            yield from _read_lines(file, source)
-
-
-def _read_text(file: IO[str], path: Path) -> Document:
+def _read_text(file: IO[str], identifier: str) -> Document:
     text = file.read(LONGEST_TEXT + 1)
     if NOT_UTF8.search(text):
         raise InputError(SAVE_AS_UTF8)
@@ -87,7 +99,6 @@ def _read_text(file: IO[str], path: Path) -> Document:
         raise InputError("It holds NUL characters, as UTF-16 does. Save it as UTF-8 without them.")
     if not text.strip():
         raise InputError("The file is empty. Add text or remove it.")
-    identifier = os.fsencode(path.resolve()).decode(errors="backslashreplace")
     return parse_document({"id": identifier, "text": text})
 
 

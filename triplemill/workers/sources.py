@@ -14,24 +14,24 @@ Source: TypeAlias = OneSource | Iterable[OneSource]
 
 
 def read_sources(sources: Iterable[Source], skip: Path) -> Iterator[Document | Failure]:
-    """A repeated document is read once. Two different ones under one id would lose one, so the
-    second fails.
-    """
+    numbered = enumerate(_flatten(sources), 1)
+    return distinct(item for number, source in numbered for item in _read(source, number, skip))
+
+
+def distinct(items: Iterable[Found | Failure]) -> Iterator[Document | Failure]:
+    """A repeated document is read once. Of two different ones under one id, the second fails."""
     seen: dict[str, tuple[str, str]] = {}
-    for number, source in enumerate(_flatten(sources), 1):
-        for item in _read(source, number, skip):
-            if isinstance(item, Failure):
-                yield item
-                continue
-            document, digest = item.document, item.document.digest()
-            if document.id not in seen:
-                seen[document.id] = (item.source, digest)
-                yield document
-            elif seen[document.id][1] != digest:
-                cause = (
-                    f"The id {document.id!r} is taken by {seen[document.id][0]}. Give it its own."
-                )
-                yield Failure(source=item.source, cause=cause)
+    for item in items:
+        if isinstance(item, Failure):
+            yield item
+            continue
+        document, digest = item.document, item.document.digest()
+        if document.id not in seen:
+            seen[document.id] = (item.source, digest)
+            yield document
+        elif seen[document.id][1] != digest:
+            cause = f"The id {document.id!r} is taken by {seen[document.id][0]}. Give it its own."
+            yield Failure(source=item.source, cause=cause)
 
 
 def _flatten(sources: Iterable[Source]) -> Iterator[OneSource]:

@@ -1,30 +1,27 @@
-"""Every Cypher statement of ours. Users' text only ever travels in parameters."""
+"""Statements that write the evidence and knowledge layers."""
 
 from triplemill.schemas.ontology import EntityType, Relation
 
-KEYS = (("Document", "id"), ("Mention", "id"), ("Entity", "key"))
-LOOKUPS = (("Entity", "id"), ("Entity", "name"))
-
-FORMAT_VERSION = "MATCH (meta:Meta) RETURN meta.format_version AS version"
-STAMP_FORMAT = "MERGE (:Meta {format_version: $version})"
-
-DOCUMENT_STATE = """
-MATCH (d:Document {id: $id})
-RETURN d.status AS status, d.digest AS digest, d.extractor AS extractor"""
-
 PUT_DOCUMENTS = "UNWIND $rows AS row MERGE (d:Document {id: row.id}) SET d = row"
+
+# Here and below, a SET that changes nothing is there to take the node's write lock.
+LOCK_DOCUMENTS = """
+UNWIND $ids AS id MATCH (d:Document {id: id}) SET d.status = d.status
+RETURN properties(d) AS document"""
+
+DELETE_DOCUMENTS = "UNWIND $ids AS id MATCH (d:Document {id: id}) DETACH DELETE d"
 
 MENTIONS_IN_DOCUMENTS = """
 UNWIND $ids AS id
 MATCH (:Document {id: id})<-[:IN_DOCUMENT]-(m)-[:REFERS_TO]->(e)
-RETURN e.key AS key, properties(m) AS mention"""
+RETURN id AS document, e.key AS key, properties(m) AS mention"""
 
-FACTS_CLAIMED_IN_DOCUMENTS = """
+CLAIMS_IN_DOCUMENTS = """
 UNWIND $ids AS id
 MATCH (:Document {id: id})<-[:IN_DOCUMENT]-(m)-[c:CLAIMS]->(n)
 MATCH (m)-[:REFERS_TO]->(s)
 MATCH (n)-[:REFERS_TO]->(o)
-RETURN DISTINCT s.key AS subject, c.relation AS relation, o.key AS object"""
+RETURN id AS document, s.key AS subject, o.key AS object, properties(c) AS claim"""
 
 DELETE_MENTIONS = """
 UNWIND $ids AS id
@@ -71,6 +68,7 @@ def take_entities(kind: EntityType) -> str:
 UNWIND $keys AS key
 MERGE (e:Entity {{key: key}})
 ON CREATE SET e:{kind}
+SET e.type = '{kind}'
 RETURN key, e.id AS id, e.name AS name, e.aliases AS aliases"""
 
 
@@ -96,34 +94,3 @@ SET f.inferred = false,
                         ELSE coalesce(row.first_seen, f.first_seen) END,
     f.last_seen = CASE WHEN f.last_seen > row.last_seen THEN f.last_seen
                        ELSE coalesce(row.last_seen, f.last_seen) END"""
-
-
-RESOLVE_ENTITY = "MATCH (:Mention {id: $id})-[:REFERS_TO]->(e) RETURN properties(e) AS entity"
-
-COUNT_DOCUMENTS = "MATCH (d:Document) RETURN d.status AS status, count(*) AS count"
-COUNT_ENTITIES = "MATCH (e:Entity) RETURN count(e) AS count"
-COUNT_FACTS = "MATCH (:Entity)-[f]->() RETURN count(f) AS count"
-FAILED_DOCUMENTS = """
-MATCH (d:Document {status: 'failed'}) RETURN d.id AS id, d.error AS error ORDER BY id"""
-
-# These stream: an ORDER BY or a DISTINCT would hold the whole graph in memory.
-EXPORT_ENTITIES = """
-MATCH (e:Entity) WHERE NOT e.type IN ['Date', 'Quantity']
-OPTIONAL MATCH (e)-[f]->(o)
-RETURN e.id AS id, e.type AS type, e.name AS name, e.aliases AS aliases, type(f) AS relation,
-       o.id AS object_id, o.type AS object_type, o.name AS object_name, o.value AS object_value"""
-
-EXPORT_DOCUMENTS = """
-MATCH (d:Document {status: 'done'})
-RETURN d.id AS id, d.title AS title, d.date AS date, d.url AS url"""
-
-EXPORT_CLAIMS = """
-MATCH (m:Mention)-[c:CLAIMS]->(n)
-WITH m, c, n
-MATCH (m)-[:IN_DOCUMENT]->(d)
-MATCH (m)-[:REFERS_TO]->(s)
-MATCH (n)-[:REFERS_TO]->(o)
-RETURN m.id + '-' + c.relation + '-' + n.id AS claim, d.id AS document, s.id AS id,
-       c.relation AS relation, c.confidence AS confidence, c.extractor AS extractor,
-       c.sentence AS sentence, c.spans AS spans,
-       o.id AS object_id, o.type AS object_type, o.name AS object_name, o.value AS object_value"""

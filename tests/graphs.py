@@ -1,7 +1,5 @@
 """Builds graphs from written-out extractions, so that these tests need no model."""
 
-import json
-
 from triplemill.graph.evidence import extraction_evidence
 from triplemill.graph.writer import replace_documents
 from triplemill.schemas.documents import Document
@@ -44,14 +42,8 @@ def evidence(identifier, *facts, **fields):
 
 
 def put(store, *batch):
-    replace_documents(store, batch)
+    store.write(lambda run: replace_documents(run, batch))
 
 
 def rows(store, cypher, **parameters):
     return [tuple(row.values()) for row in store.read(cypher, parameters)]
-
-
-def snapshot(store):
-    nodes = store.read("MATCH (n) WHERE NOT n:Meta RETURN n")
-    edges = store.read("MATCH (a)-[r]->(b) RETURN a.id, labels(a), r, b.id, labels(b)")
-    return sorted(json.dumps(row, sort_keys=True) for row in [*nodes, *edges])

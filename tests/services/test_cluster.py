@@ -1,0 +1,86 @@
+"""Real Celery workers on real Redis and Neo4j."""
+
+import json
+from contextlib import closing
+
+import pytest
+
+from benchmarks.faults import child_at_work, differences_from_a_calm_run, stormy_run
+from benchmarks.servers import Service, Worker, wait_until
+from triplemill import Document
+from triplemill.graph.opening import open_store
+
+
+@pytest.fixture
+def prose(examples):
+    return [path.read_text("utf-8") for path in sorted(examples.glob("*.txt"))]
+
+
+@pytest.mark.usefixtures("extractor")
+def test_faults_lose_nothing_and_change_nothing(tmp_path, neo4j, redis, prose):
+    documents = [
+        Document(id=str(at), text=f"{prose[at % 8]}It is entry {at}.") for at in range(300)
+    ]
+    job, struck_at = stormy_run(documents, tmp_path, neo4j, redis, lease_seconds=5)
+    assert (job["state"], job["done"]) == ("done", 300)
+    assert max(struck_at.values()) < 300
+    differences, compared = differences_from_a_calm_run(documents, tmp_path, neo4j)
+    assert differences == []
+    assert compared > 3000
+
+
+@pytest.mark.usefixtures("extractor")
+def test_a_document_that_kills_its_worker_fails_alone(tmp_path, neo4j, redis, prose, cli, examples):
+    environment = {**neo4j.environment, **redis.environment, "TRIPLEMILL_LEASE_SECONDS": "3"}
+    rows = [
+        {"id": "a", "text": prose[0]},
+        {"id": "deadly", "text": "".join(prose) * 10},
+        {"id": "z", "text": prose[1]},
+    ]
+    with (
+        Service(tmp_path / "api", environment) as service,
+        Worker(tmp_path / "worker", environment) as worker,
+        closing(open_store(neo4j.settings)) as store,
+    ):
+        files = {"files": ("rows.jsonl", "\n".join(map(json.dumps, rows)).encode())}
+        location = service.client.post("/documents", files=files).headers["Location"]
+
+        def job():
+            found = service.client.get(location).json()
+            return found if found["state"] != "running" else None
+
+        for _ in range(3):
+            child = wait_until(lambda: child_at_work(store, [worker], "deadly"), pause=0.02)
+            child.kill()
+            wait_until(lambda child=child: not child.is_running())
+        [failure] = wait_until(job)["failures"]
+        assert (job()["done"], failure["source"]) == (2, "deadly")
+        assert "3 times" in failure["cause"]
+
+        assert cli("retry", **environment).stdout == "1 done, 0 unchanged, 0 failed\n"
+        queued = cli("ingest", examples / "news.jsonl", "missing.txt", **environment)
+        assert (queued.returncode, queued.stdout) == (1, "4 done, 0 unchanged, 1 failed\n")
+        assert worker.stop() == 0
+
+        redis.kill()
+        assert "Redis" in service.client.get("/health").json()["problems"][0]
+        assert (
+            service.client.post("/documents", json={"id": "late", "text": prose[2]}).status_code
+            == 202
+        )
+
+
+def test_a_graph_moves_to_neo4j_and_back(cli, neo4j, examples, tmp_path):
+    def facts(**environment):
+        return sorted(cli("export", "--format", "nq", **environment).stdout.splitlines())
+
+    cli("ingest", examples / "news.jsonl")
+    assert cli("copy", tmp_path / "data", neo4j.uri, **neo4j.environment).returncode == 0
+    assert cli("copy", neo4j.uri, "backup", **neo4j.environment).returncode == 0
+    assert len(original := facts()) > 100
+    assert facts(**neo4j.environment) == facts(TRIPLEMILL_DATA="backup") == original
+    assert "is not empty" in cli("copy", "backup", "data").stderr
+
+
+def test_redis_without_neo4j_is_refused(cli, redis):
+    assert "TRIPLEMILL_NEO4J_URI" in cli("worker", **redis.environment).stderr

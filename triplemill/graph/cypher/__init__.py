@@ -1,0 +1,1 @@
+"""Every Cypher statement of ours. Users' text only ever travels in parameters."""

@@ -1,0 +1,28 @@
+"""Statements behind RDF. They stream: an ORDER BY or a DISTINCT would hold the graph in memory."""
+
+_ENDS = """s.id AS id, s.type AS type, s.name AS name, s.aliases AS aliases, o.id AS object_id,
+o.type AS object_type, o.name AS object_name, o.aliases AS object_aliases,
+o.value AS object_value"""
+
+_FACTS = f"OPTIONAL MATCH (s)-[f]->(o) RETURN {_ENDS}, type(f) AS relation"
+ALL_ENTITIES = f"MATCH (s:Entity) WHERE NOT s.type IN ['Date', 'Quantity'] {_FACTS}"
+ONE_ENTITY = f"MATCH (s:Entity {{key: $key}}) {_FACTS}"
+
+CHOSEN_FACTS = f"""
+MATCH (s:Entity)-[f]->(o)
+WHERE f.confidence >= $min_confidence AND (size($relations) = 0 OR type(f) IN $relations)
+RETURN {_ENDS}, type(f) AS relation"""
+
+_CLAIMS = f"""
+MATCH (d)<-[:IN_DOCUMENT]-(m)-[c:CLAIMS]->(n)
+WHERE c.confidence >= $min_confidence AND (size($relations) = 0 OR c.relation IN $relations)
+WITH d, m, c, n
+MATCH (m)-[:REFERS_TO]->(s)
+MATCH (n)-[:REFERS_TO]->(o)
+RETURN {_ENDS}, c.relation AS relation, m.id + '-' + c.relation + '-' + n.id AS claim,
+       c.confidence AS confidence, c.extractor AS extractor, c.sentence AS sentence,
+       c.spans AS spans, d.id AS document, d.title AS title, d.date AS date, d.url AS url"""
+CLAIMS_OF_ALL = f"MATCH (d:Document) WITH d {_CLAIMS}"
+CLAIMS_OF_DOCUMENTS = (
+    f"UNWIND $documents AS wanted MATCH (d:Document {{id: wanted}}) WITH d {_CLAIMS}"
+)

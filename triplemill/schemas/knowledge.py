@@ -1,0 +1,73 @@
+"""Entities and facts as the graph knows them, across documents."""
+
+from collections.abc import Iterable
+
+from pydantic import BaseModel, Field, field_validator
+
+from triplemill.schemas.errors import InputError
+from triplemill.schemas.extraction import Span
+from triplemill.schemas.ontology import RELATIONS, EntityType
+
+
+class KnownEntity(BaseModel):
+    id: str
+    name: str
+    type: EntityType
+    aliases: list[str]
+    value: str | int | float | None = None
+    unit: str | None = None
+
+
+class Evidence(BaseModel):
+    document: str
+    url: str | None
+    sentence: str
+    spans: list[Span]
+    confidence: float
+    extractor: str
+
+    @field_validator("spans", mode="before")
+    @classmethod
+    def _pair_up(cls, edges: list[object]) -> list[object]:
+        """The graph stores starts and ends in one flat list."""
+        if not edges or not isinstance(edges[0], int):
+            return edges
+        return [
+            {"start": start, "end": end} for start, end in zip(edges[::2], edges[1::2], strict=True)
+        ]
+
+
+class KnownFact(BaseModel):
+    subject: KnownEntity
+    relation: str
+    property: str
+    object: KnownEntity
+    confidence: float
+    support: int = Field(description="How many documents claim it. `evidence` may show fewer.")
+    first_seen: str | None = None
+    last_seen: str | None = None
+    inferred: bool
+    evidence: list[Evidence]
+
+
+class Selection(BaseModel, frozen=True):
+    """The part of the graph to export. An empty list means all."""
+
+    min_confidence: float = 0
+    relations: list[str] = []
+    documents: list[str] = []
+
+    @classmethod
+    def of(
+        cls, min_confidence: float, relations: Iterable[str], documents: Iterable[str]
+    ) -> "Selection":
+        part = cls(
+            min_confidence=min_confidence,
+            relations=sorted(set(relations)),
+            documents=sorted(set(documents)),
+        )
+        if unknown := [name for name in part.relations if name not in RELATIONS]:
+            raise InputError(
+                f"There is no relation {unknown[0]!r}. Name one such as PLACE_OF_BIRTH."
+            )
+        return part

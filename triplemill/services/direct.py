@@ -1,0 +1,95 @@
+"""The graph through its store. The HTTP service and the Python API both use this."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from typing import IO, TYPE_CHECKING, Any, TypeVar
+
+from triplemill.graph import jobs, lookups, rdf, tasks, transfer
+from triplemill.graph.opening import open_store
+from triplemill.graph.store import Row
+from triplemill.schemas.batches import batches
+from triplemill.schemas.documents import Document
+from triplemill.schemas.errors import NotFoundError
+from triplemill.schemas.knowledge import KnownEntity, Selection
+from triplemill.schemas.reports import Job, Status
+from triplemill.schemas.settings import Settings
+from triplemill.workers.background import BackgroundRunner
+
+if TYPE_CHECKING:
+    from triplemill.workers.broker import Broker
+
+Found = TypeVar("Found")
+DOCUMENTS_PER_WRITE = 250
+CHARACTERS_PER_WRITE = 2_000_000
+
+
+def require(value: Found | None, kind: str, identifier: str) -> Found:
+    if not value:
+        raise NotFoundError(f"There is no {kind} {identifier!r}. Check the id.")
+    return value
+
+
+class DirectAccess:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.store = open_store(settings)
+        self._resources = ExitStack()
+        self._resources.callback(self.store.close)
+        self._runner: Broker | BackgroundRunner | None = None
+
+    def runner(self) -> "Broker | BackgroundRunner":
+        """What works through the queue, started on first use."""
+        if self._runner is None and self.settings.redis_url:
+            from triplemill.workers import broker  # Celery is slow to import.
+
+            self._runner = broker.Broker(self.settings.redis_url.get_secret_value(), self.store)
+            self._resources.callback(self._runner.close)
+        elif self._runner is None:
+            self._runner = self._resources.enter_context(
+                BackgroundRunner(self.store, self.settings)
+            )
+        return self._runner
+
+    def problem(self) -> str | None:
+        return self.runner().problem
+
+    def submit(self, documents: Iterable[Document]) -> list[str]:
+        """The ids of the jobs that hold them: here, always one."""
+        job = jobs.create_job(self.store)
+        for some in batches(
+            documents, DOCUMENTS_PER_WRITE, CHARACTERS_PER_WRITE, lambda one: len(one.text)
+        ):
+            jobs.enqueue(self.store, job, some)
+            self.runner().announce()
+        return [job]
+
+    def retry(self) -> str:
+        job = jobs.retry_all(self.store)
+        self.runner().announce()
+        return job
+
+    def job(self, job_id: str, offset: int = 0, limit: int = 100) -> Job:
+        return require(jobs.describe(self.store, job_id, offset, limit), "job", job_id)
+
+    def delete(self, document_id: str) -> None:
+        require(tasks.delete_document(self.store, document_id), "document", document_id)
+
+    def stream(self, cypher: str, parameters: Mapping[str, Any] | None) -> Iterator[Row]:
+        return self.store.read(cypher, parameters)
+
+    def entity(self, entity_id: str) -> KnownEntity:
+        return KnownEntity(
+            **require(lookups.resolve_entity(self.store, entity_id), "entity", entity_id)
+        )
+
+    def export(self, output: IO[bytes], style: rdf.ExportFormat, part: Selection) -> None:
+        rdf.export(self.store, output, style, self.settings.base_iri, part)
+
+    def status(self) -> Status:
+        return lookups.graph_status(self.store)
+
+    def dump(self) -> Iterator[Row]:
+        return transfer.dump(self.store)
+
+    def close(self) -> None:
+        self._resources.close()

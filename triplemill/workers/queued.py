@@ -1,0 +1,79 @@
+"""Works through accepted documents. Celery children and background threads both run this."""
+
+import logging
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from threading import Event, Thread
+from typing import TYPE_CHECKING, TypeVar
+
+from triplemill.graph import tasks
+from triplemill.graph.evidence import failure_evidence
+from triplemill.graph.lookups import is_current
+from triplemill.graph.store import Store
+from triplemill.schemas.errors import StoreError, StoreUnavailableError
+from triplemill.schemas.settings import Settings
+from triplemill.workers.pipeline import evidence_of, extract_document, load_extractor, write_batches
+
+if TYPE_CHECKING:
+    from triplemill.models.extractor import Extractor
+
+Result = TypeVar("Result")
+IDS_PER_MESSAGE = 16
+MOST_ATTEMPTS = 3
+PAUSE_AFTER_ERROR_SECONDS = 10
+GAVE_UP = (
+    f"Its worker died or could not write it, {MOST_ATTEMPTS} times. "
+    "Read the workers' logs, give them more memory or divide the document, then retry."
+)
+log = logging.getLogger("triplemill")
+
+
+def work_on(ids: Collection[str], store: Store, settings: Settings) -> None:
+    """Safe to repeat, and to run beside another call with the same ids."""
+    extractor = load_extractor(settings.heads, settings.cache)
+    waiting = set(ids)
+    while waiting and (
+        held := _patiently(partial(tasks.claim, store, waiting, settings.lease_seconds))
+    ):
+        with _renewing(store, held, settings.lease_seconds):
+            for outcomes in write_batches(_outcomes(held, store, extractor)):
+                _patiently(partial(tasks.record, store, outcomes, held.token))
+        waiting -= {document.id for document in held.documents}
+
+
+def _outcomes(held: tasks.Claim, store: Store, extractor: "Extractor") -> Iterator[tasks.Outcome]:
+    for document in held.documents:
+        if held.attempt > MOST_ATTEMPTS:
+            yield document, failure_evidence(document, GAVE_UP)
+        elif _patiently(partial(is_current, store, document, extractor.name)):
+            yield document, None
+        else:
+            yield document, evidence_of(document, extract_document(extractor, document))
+
+
+def _patiently(call: Callable[[], Result]) -> Result:
+    """Waits out an outage of the store, which is no fault of the document's."""
+    while True:
+        try:
+            return call()
+        except StoreUnavailableError as error:
+            log.warning("%s", error)
+            time.sleep(2)
+
+
+@contextmanager
+def _renewing(store: Store, held: tasks.Claim, lease_seconds: float) -> Iterator[None]:
+    finished = Event()
+
+    def renew() -> None:
+        while not finished.wait(lease_seconds / 4):
+            with suppress(StoreError):
+                tasks.extend_lease(store, held, lease_seconds)
+
+    Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
