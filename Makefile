@@ -12,9 +12,9 @@ demo: .venv/installed
 	@$(BIN)/triplemill query "MATCH (d:Document)<-[:IN_DOCUMENT]-(s)-[c:CLAIMS]->(o) \
 	  WHERE c.relation IN ['CHIEF_EXECUTIVE_OFFICER', 'PARENT_ORGANIZATION'] \
 	  RETURN s.name AS company, c.relation AS relation, o.name AS who, d.url AS source, c.sentence AS evidence ORDER BY company, source"
-	@printf '\nWho studied in which country? (two hops)\n'
-	@$(BIN)/triplemill query "MATCH (who)<-[:REFERS_TO]-()-[c:CLAIMS {relation: 'EDUCATED_AT'}]->()-[:REFERS_TO]->(school)-[:COUNTRY]->(country) \
-	  RETURN who.name AS person, school.name AS school, collect(country.name) AS country, c.sentence AS evidence ORDER BY person"
+	@printf '\nWho was born in a capital? (two documents together)\n'
+	@$(BIN)/triplemill query "MATCH (who)-[:PLACE_OF_BIRTH]->(city)<-[:REFERS_TO]-()-[c:CLAIMS {relation: 'CAPITAL_OF'}]->(country) \
+	  RETURN who.name AS person, city.name AS city, country.name AS country, c.sentence AS evidence ORDER BY person"
 	@printf '\nAsk your own: $(BIN)/triplemill query "MATCH (e:Person) RETURN e.name"\n'
 
 test: .venv/installed-dev
