@@ -104,7 +104,7 @@ def test_the_python_api_mirrors_the_cli(tmp_path):
         assert graph.query(BIRTHPLACE) == [ANSWER]
         [row] = graph.query("MATCH (e:Entity {name: $name}) RETURN e.id AS id", {"name": "Warsaw"})
         assert graph.entity(row["id"]).name == "Warsaw"
-        graph.export(tmp_path / "out.nt")
+        graph.export(tmp_path / "out.nt", documents="curie")
         assert graph.status().facts == len(triplemill.extract(CURIE["text"]).facts)
     assert "/P19>" in (tmp_path / "out.nt").read_text()
 

@@ -63,11 +63,16 @@ class Selection(BaseModel, frozen=True):
     ) -> "Selection":
         part = cls(
             min_confidence=min_confidence,
-            relations=sorted(set(relations)),
-            documents=sorted(set(documents)),
+            relations=_distinct(relations),
+            documents=_distinct(documents),
         )
         if unknown := [name for name in part.relations if name not in RELATIONS]:
             raise InputError(
                 f"There is no relation {unknown[0]!r}. Name one such as PLACE_OF_BIRTH."
             )
         return part
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    """A lone string is one name, not its letters."""
+    return [names] if isinstance(names, str) else sorted(set(names))
