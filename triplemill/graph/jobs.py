@@ -5,7 +5,7 @@ from functools import partial
 from uuid import uuid4
 
 from triplemill.graph.cypher import tasks as cypher
-from triplemill.graph.store import Run, Store
+from triplemill.graph.store import Run, Store, steady_rows
 from triplemill.graph.tasks import lock, task_row
 from triplemill.schemas.batches import batches
 from triplemill.schemas.documents import Document
@@ -65,26 +65,23 @@ def describe(store: Store, job: str, offset: int = 0, limit: int = 100) -> Job |
 
 def cancel(store: Store, job: str) -> None:
     """Running documents finish, and those that a later job sent again stay."""
-    with store.steady():
-        rows = store.read(cypher.IN_JOB_WITH_STATUS, {"job": job, "statuses": ["queued"]})
-        ids = [row["id"] for row in rows if row["latest_job"] == job]
+    rows = steady_rows(store, cypher.IN_JOB_WITH_STATUS, job=job, statuses=["queued"])
+    ids = [row["id"] for row in rows if row["latest_job"] == job]
     _change(store, job, ids, ["queued"], {"status": "cancelled"})
 
 
 def retry(store: Store, job: str) -> None:
     statuses = ["failed", "cancelled"]
-    with store.steady():
-        rows = store.read(cypher.IN_JOB_WITH_STATUS, {"job": job, "statuses": statuses})
-        ids = [row["id"] for row in rows]
+    rows = steady_rows(store, cypher.IN_JOB_WITH_STATUS, job=job, statuses=statuses)
+    ids = [row["id"] for row in rows]
     _change(store, job, ids, statuses, {**AFRESH, "job": job})
 
 
 def retry_all(store: Store) -> str:
     """A new job of every document that failed or is still waiting."""
     job = create_job(store)
-    with store.steady():
-        rows = store.read(cypher.WITH_STATUS, {"statuses": ["failed", "queued", "running"]})
-        ids = [row["id"] for row in rows]
+    rows = steady_rows(store, cypher.WITH_STATUS, statuses=["failed", "queued", "running"])
+    ids = [row["id"] for row in rows]
     _change(store, job, ids, ["failed"], {**AFRESH, "job": job})
     return job
 

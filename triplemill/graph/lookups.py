@@ -1,11 +1,9 @@
 """Small questions about the graph."""
 
-from typing import Any
-
 from triplemill.graph.cypher import lookups as cypher
 from triplemill.graph.cypher import tasks
 from triplemill.graph.evidence import document_row
-from triplemill.graph.store import Row, Store
+from triplemill.graph.store import Row, Store, steady_rows
 from triplemill.schemas.documents import Document
 from triplemill.schemas.knowledge import Evidence, KnownEntity, KnownFact
 from triplemill.schemas.ontology import RELATIONS, EntityType
@@ -15,24 +13,28 @@ from triplemill.schemas.reports import Failure, Status
 def is_current(store: Store, document: Document, extractor: str) -> bool:
     """Whether the graph already holds this very document, extracted by these very heads."""
     expected = {"status": "done", "digest": document.digest(), "extractor": extractor}
-    return _rows(store, cypher.DOCUMENT_STATE, id=document.id) == [expected]
+    return steady_rows(store, cypher.DOCUMENT_STATE, id=document.id) == [expected]
 
 
 def has_task(store: Store, document_id: str) -> bool:
-    return bool(_rows(store, tasks.TASKS_BY_ID, ids=[document_id]))
+    return bool(steady_rows(store, tasks.TASKS_BY_ID, ids=[document_id]))
 
 
 def find_document(store: Store, document_id: str) -> Row | None:
     """Its latest version, whether that is stored or still waiting."""
-    for row in _rows(store, tasks.TASKS_BY_ID, ids=[document_id]):
+    for row in steady_rows(store, tasks.TASKS_BY_ID, ids=[document_id]):
         document = Document.model_validate_json(row["task"]["payload"])
         state = {name: row["task"].get(name) for name in ("status", "error")}
         return {**document_row(document), **state}
-    return next((row["document"] for row in _rows(store, cypher.DOCUMENT, id=document_id)), None)
+    return next(
+        (row["document"] for row in steady_rows(store, cypher.DOCUMENT, id=document_id)), None
+    )
 
 
 def resolve_entity(store: Store, entity_id: str) -> Row | None:
-    return next((row["entity"] for row in _rows(store, cypher.RESOLVE_ENTITY, id=entity_id)), None)
+    return next(
+        (row["entity"] for row in steady_rows(store, cypher.RESOLVE_ENTITY, id=entity_id)), None
+    )
 
 
 def search_entities(
@@ -45,12 +47,14 @@ def search_entities(
 def facts_of(store: Store, entity: Row, offset: int, limit: int, evidence: int) -> list[KnownFact]:
     """In both directions, the surest first."""
     facts = []
-    for row in _rows(store, cypher.FACTS_OF_ENTITY, key=entity["key"], offset=offset, limit=limit):
+    for row in steady_rows(
+        store, cypher.FACTS_OF_ENTITY, key=entity["key"], offset=offset, limit=limit
+    ):
         # From the far end, since the entity that was asked for is the likelier hub.
         is_object = row["object"]["key"] == entity["key"]
         near = row["subject" if is_object else "object"]["key"]
         ends = {"near": near, "far": entity["key"], "near_is_subject": is_object}
-        claims = _rows(
+        claims = steady_rows(
             store, cypher.EVIDENCE_OF_FACT, **ends, relation=row["relation"], limit=evidence
         )
         totals = row.pop("totals")
@@ -63,7 +67,7 @@ def facts_of(store: Store, entity: Row, offset: int, limit: int, evidence: int) 
 
 def graph_status(store: Store) -> Status:
     stored, waiting = (
-        {row["status"]: row["count"] for row in _rows(store, statement)}
+        {row["status"]: row["count"] for row in steady_rows(store, statement)}
         for statement in (cypher.COUNT_DOCUMENTS, tasks.COUNT_TASKS)
     )
     return Status(
@@ -71,12 +75,7 @@ def graph_status(store: Store) -> Status:
         queued=waiting.get("queued", 0),
         running=waiting.get("running", 0),
         cancelled=waiting.get("cancelled", 0),
-        entities=sum(row["count"] for row in _rows(store, cypher.COUNT_ENTITIES)),
-        facts=sum(row["count"] for row in _rows(store, cypher.COUNT_FACTS)),
-        failures=[Failure(**row) for row in _rows(store, cypher.FAILED_DOCUMENTS)],
+        entities=sum(row["count"] for row in steady_rows(store, cypher.COUNT_ENTITIES)),
+        facts=sum(row["count"] for row in steady_rows(store, cypher.COUNT_FACTS)),
+        failures=[Failure(**row) for row in steady_rows(store, cypher.FAILED_DOCUMENTS)],
     )
-
-
-def _rows(store: Store, statement: str, **parameters: Any) -> list[Row]:
-    with store.steady():
-        return list(store.read(statement, parameters))

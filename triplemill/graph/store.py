@@ -36,6 +36,12 @@ class Store(Protocol):
     def close(self) -> None: ...
 
 
+def steady_rows(store: Store, statement: str, **parameters: Any) -> list[Row]:
+    """All of a statement's rows, read between commits."""
+    with store.steady():
+        return list(store.read(statement, parameters))
+
+
 def plain(value: Any, convert: Callable[[Any], Any]) -> Any:
     """As a JSON value. `convert` turns a database's own types into containers or strings."""
     if isinstance(value, float):

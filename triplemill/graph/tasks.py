@@ -13,7 +13,7 @@ from uuid import uuid4
 
 from triplemill.graph.cypher import tasks as cypher
 from triplemill.graph.evidence import Evidence
-from triplemill.graph.store import Row, Run, Store
+from triplemill.graph.store import Row, Run, Store, steady_rows
 from triplemill.graph.writer import remove_documents, replace_documents
 from triplemill.schemas.documents import Document
 
@@ -39,8 +39,7 @@ def lock(run: Run, ids: Collection[str], wanted: Callable[[Row], bool]) -> list[
 
 
 def queued_ids(store: Store, limit: int) -> list[str]:
-    with store.steady():
-        return [row["id"] for row in store.read(cypher.QUEUED, {"limit": limit})]
+    return [row["id"] for row in steady_rows(store, cypher.QUEUED, limit=limit)]
 
 
 def claim(store: Store, ids: Collection[str], lease_seconds: float) -> Claim | None:
@@ -79,8 +78,7 @@ def extend_lease(store: Store, held: Claim, lease_seconds: float) -> None:
 
 def requeue_expired(store: Store) -> list[str]:
     """Takes back the documents of workers that stopped renewing their leases."""
-    with store.steady():
-        expired = [row["id"] for row in store.read(cypher.EXPIRED)]
+    expired = [row["id"] for row in steady_rows(store, cypher.EXPIRED)]
 
     def requeue(run: Run) -> list[str]:
         ids = lock(run, expired, lambda row: row["status"] == "running" and row["expired"])

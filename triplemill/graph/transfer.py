@@ -5,7 +5,7 @@ from functools import partial
 
 from triplemill.graph.cypher import lookups, tasks, writing
 from triplemill.graph.evidence import Evidence, FactKey
-from triplemill.graph.store import Row, Run, Store
+from triplemill.graph.store import Row, Run, Store, steady_rows
 from triplemill.graph.writer import replace_documents
 from triplemill.schemas.batches import batches
 
@@ -16,14 +16,10 @@ ANY_STATUS = ["queued", "running", "failed", "cancelled"]
 def dump(store: Store) -> Iterator[Row]:
     """Each record is one document with its evidence, or one task."""
     # Tasks first: one that finishes meanwhile is then among the documents.
-    with store.steady():
-        waiting = [row["id"] for row in store.read(tasks.WITH_STATUS, {"statuses": ANY_STATUS})]
+    waiting = [row["id"] for row in steady_rows(store, tasks.WITH_STATUS, statuses=ANY_STATUS)]
     for some in batches(waiting, DOCUMENTS_PER_TRANSACTION):
-        with store.steady():
-            rows = list(store.read(tasks.TASKS_BY_ID, {"ids": some}))
-        yield from rows
-    with store.steady():
-        ids = sorted(row["id"] for row in store.read(lookups.DOCUMENT_IDS))
+        yield from steady_rows(store, tasks.TASKS_BY_ID, ids=some)
+    ids = sorted(row["id"] for row in steady_rows(store, lookups.DOCUMENT_IDS))
     for some in batches(ids, DOCUMENTS_PER_TRANSACTION):
         yield from store.write(partial(_documents, some))
 
