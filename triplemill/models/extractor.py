@@ -1,12 +1,13 @@
 """The whole extraction of one document: trunk, mentions, coreference, relations."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import regex
 
-from triplemill.models.annotations import Claim, Cluster
+from triplemill.models.annotations import Claim, Cluster, Mention
 from triplemill.models.coreference.predict import find_clusters
 from triplemill.models.entities import describe
 from triplemill.models.heads import Head
@@ -14,7 +15,8 @@ from triplemill.models.mentions.predict import find_mentions
 from triplemill.models.reading import Reading, read
 from triplemill.models.relations.confidence import Calibration
 from triplemill.models.relations.predict import RelationFinder
-from triplemill.models.trunk.encoder import Trunk
+from triplemill.models.trunk.encoder import Trunk, shared_trunk
+from triplemill.models.trunk.spec import TrunkSpec
 from triplemill.schemas.documents import Document
 from triplemill.schemas.errors import InputError, ModelError
 from triplemill.schemas.extraction import Extraction, Fact, Span
@@ -36,11 +38,16 @@ class Analysis:
 class Extractor:
     """Safe to share between threads."""
 
-    def __init__(self, heads: Path, cache: Path, trunk_class: type[Trunk] = Trunk) -> None:
+    def __init__(
+        self,
+        heads: Path,
+        cache: Path,
+        open_trunk: Callable[[TrunkSpec, Path], Trunk] = shared_trunk,
+    ) -> None:
         self.mentions = Head(heads / "mentions")
         self.coreference = Head(heads / "coreference")
         self.relations = Head(heads / "relations")
-        self.trunk = trunk_class(self.mentions.manifest.trunk.spec, cache)
+        self.trunk = open_trunk(self.mentions.manifest.trunk.spec, cache)
         digest = hashlib.sha256()
         for head in (self.mentions, self.coreference, self.relations):
             head.require_trunk(self.trunk.built)
@@ -58,14 +65,20 @@ class Extractor:
             )
         return self.relations.manifest.calibration
 
+    def find_mentions(self, reading: Reading) -> list[Mention]:
+        return find_mentions(self.mentions, reading)
+
     def analyse(self, text: str, title: str | None = None) -> Analysis:
         reading = read(self.trunk, text, title)
-        mentions = find_mentions(self.mentions, reading)
+        mentions = self.find_mentions(reading)
         reading = reading.keeping_whole(mentions)
         clusters = find_clusters(self.coreference, reading, mentions)
         return Analysis(reading, clusters, self.finder.find(reading, clusters))
 
     def extract(self, document: Document) -> Extraction:
+        return self.extract_and_read(document)[0]
+
+    def extract_and_read(self, document: Document) -> tuple[Extraction, Reading]:
         _require_latin_script(document.text)
         analysis = self.analyse(document.text, document.title)
         reading, clusters = analysis.reading, analysis.clusters
@@ -79,7 +92,7 @@ class Extractor:
             describe(f"e{index}", reading, cluster, document.day)
             for index, cluster in enumerate(clusters)
         ]
-        return Extraction(
+        extraction = Extraction(
             **document.model_dump(include={"id", "title", "date", "url", "text"}),
             language="en",
             extractor=self.name,
@@ -87,6 +100,7 @@ class Extractor:
             entities=[entity for entity in entities if entity.mentions or entity.id in related],
             facts=facts,
         )
+        return extraction, reading
 
 
 def _fact(reading: Reading, claim: Claim, confidence: float) -> Fact:

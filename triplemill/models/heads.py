@@ -19,6 +19,7 @@ from triplemill.schemas.errors import ModelError
 
 FORMAT_VERSION = 1
 MANIFEST, WEIGHTS, GRAPH = HEAD_FILES = ("head.json", "weights.safetensors", "graph.onnx")
+TYPING, LINKING = "typing", "linking"
 SHIPPED = Path(str(files("triplemill") / "heads"))
 
 
@@ -31,7 +32,13 @@ class Manifest(BaseModel, frozen=True):
 
 def locate_heads(source: str | None) -> Path:
     """`source` is a folder or a hub id. Without one, the heads in the package."""
-    return fetch(source, [f"*/{name}" for name in HEAD_FILES]) if source else SHIPPED
+    return fetch(source, ["*/*.json", "*/*.safetensors", "*/*.onnx"]) if source else SHIPPED
+
+
+def locate_linking_heads(source: str | None) -> Path:
+    """A set of heads need not have its own."""
+    folder = locate_heads(source)
+    return folder if (folder / LINKING).is_dir() else SHIPPED
 
 
 class Head:

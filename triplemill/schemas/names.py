@@ -1,8 +1,44 @@
-"""The one way in which names are compared."""
+"""The ways in which names are compared."""
 
 import unicodedata
+
+import regex
+
+# Unicode does not decompose these into a letter and an accent.
+STROKED_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "&": " and "}  # noqa: RUF001
+)
+LATIN_ACCENTS = regex.compile(r"(?<=\p{Latin})\p{M}+")
+INSIDE_WORDS = regex.compile(r"['\u2019]|(?<=\b\p{L})\.(?=\p{L}\b)")
+WORD = regex.compile(r"\w+[+#]*")
+LEGAL_FORM = regex.compile(
+    r"(?: (?:and )?(?:ltd|limited|inc|incorporated|corp|corporation|co|company|llc|llp|lp|plc|pty"
+    r"|pte|pvt|gmbh|ag|kg|se|sa|sarl|spa|srl|nv|bv|ab|asa|oy|oyj|kk|bhd))+$"
+)
+MINOR_WORDS = frozenset("a an and at de for in of on the to".split())  # noqa: SIM905
 
 
 def fold(name: str) -> str:
     """The name without differences of case, width, Unicode form or spacing."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def plain(name: str) -> str:
+    """Folded, and without accents, punctuation or a leading "the". "U.S." becomes "us"."""
+    bare = LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", fold(name)))
+    joined = INSIDE_WORDS.sub("", unicodedata.normalize("NFC", bare).translate(STROKED_LETTERS))
+    return " ".join(WORD.findall(joined)).removeprefix("the ") or fold(name)
+
+
+def without_legal_form(plain_name: str) -> str:
+    return LEGAL_FORM.sub("", plain_name)
+
+
+def without_possessive(name: str) -> str:
+    return regex.sub(r"(?<=\S) ?['\u2019]s?$", "", name.strip())
+
+
+def initials(plain_name: str) -> str:
+    """Empty for a name of one word."""
+    letters = "".join(word[0] for word in plain_name.split() if word not in MINOR_WORDS)
+    return letters if len(letters) > 1 else ""

@@ -15,6 +15,10 @@ class EntityType(StrEnum):
     THING = "Thing"
 
 
+NAMED_TYPES = frozenset(EntityType) - {EntityType.DATE, EntityType.QUANTITY}
+"""The others are known by their values."""
+
+
 @dataclass(frozen=True)
 class Relation:
     name: str

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 import regex
@@ -17,6 +18,8 @@ from triplemill.schemas.errors import ModelError
 WINDOW_OVERLAP = 128
 # One character for one, so offsets hold. Typography should not change what is extracted.
 PLAIN_TYPOGRAPHY = str.maketrans("‘’“”„\u2010\u2011\0", '\'\'"""-- ')  # noqa: RUF001
+_loading = Lock()
+_loaded: dict[tuple[TrunkSpec, Path], "Trunk"] = {}
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,11 @@ class Trunk:
             start, filled = end - WINDOW_OVERLAP, keep
         return features
 
+    def word_vectors(self, text: str) -> Floats:
+        """One row a token, straight from the word table."""
+        ids = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return np.asarray(self._words)[ids].astype(np.float32)
+
     def embed(self, ids: Ints) -> Inputs:
         """The graph's input for one window. The word table stays on disk, outside the graph."""
         framed = np.concatenate([[self._opening], ids, [self._closing]])
@@ -86,6 +94,14 @@ class Trunk:
         # Never batched: the int8 scale is per call, so batch-mates would move each other's outputs.
         features: Floats = self._session.run(None, self.embed(ids))[0]
         return features[0, 1:-1]
+
+
+def shared_trunk(spec: TrunkSpec, cache: Path) -> Trunk:
+    """One for each process, since a tokenizer alone takes hundreds of megabytes."""
+    with _loading:
+        if (spec, cache) not in _loaded:
+            _loaded[spec, cache] = Trunk(spec, cache)
+        return _loaded[spec, cache]
 
 
 def _load_tokenizer(path: Path) -> Tokenizer:

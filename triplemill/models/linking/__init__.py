@@ -1,0 +1,1 @@
+"""Links names to a knowledge base: candidates, biaffine typing, NIL and triaffine scores."""
