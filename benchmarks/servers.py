@@ -152,6 +152,9 @@ class Neo4j(Server):
     def empty(self):
         with closing(open_store(self.settings)) as store:
             store.write(lambda run: run("MATCH (n) WHERE NOT n:Meta DETACH DELETE n"))
+            store.write(
+                lambda run: run("MATCH (m:Meta) SET m = {format_version: m.format_version}")
+            )
 
 
 def _neo4j_jars():

@@ -1,8 +1,9 @@
-"""A graph's documents, evidence and knowledge, in a form that can be compared."""
+"""A graph's documents and all that is derived from them, in a form that can be compared."""
 
 import json
 
-CONTENT = "(n:Document OR n:Mention OR n:Entity)"
+LABELS = ("Document", "Mention", "Entity", "NameProfile", "MatchKey", "DocumentFootprint")
+CONTENT = " OR ".join(f"n:{label}" for label in LABELS)
 
 
 def snapshot(store):

@@ -11,17 +11,29 @@ from collections import Counter
 from contextlib import closing
 from itertools import count, islice
 from pathlib import Path
+from random import Random
+from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
 from benchmarks.processes import measure
 from benchmarks.servers import Neo4j
 from triplemill import Document, Extraction
+from triplemill.graph.evidence import extraction_evidence
 from triplemill.graph.lookups import graph_status
 from triplemill.graph.opening import open_store
 from triplemill.graph.tasks import record
-from triplemill.workers.pipeline import evidence_of, write_batches
+from triplemill.workers.pipeline import write_batches
 
 COMMON = 3
+
+
+def reworded(extraction, lap):
+    """With other letters around the names, or each round would be a copy of the first."""
+    cipher = str.maketrans(ascii_lowercase, "".join(Random(lap).sample(ascii_lowercase, 26)))
+    letters = list(extraction.text.translate(cipher))
+    for span in (span for entity in extraction.entities for span in entity.mentions):
+        letters[span.start : span.end] = extraction.text[span.start : span.end]
+    return "".join(letters)
 
 
 def replay(extractions):
@@ -36,11 +48,11 @@ def replay(extractions):
                 for each in extraction.entities
             ]
             document = Document(
-                id=f"{lap}/{extraction.id}", text=extraction.text, title=extraction.title
+                id=f"{lap}/{extraction.id}", text=reworded(extraction, lap), title=extraction.title
             )
             yield (
                 document,
-                evidence_of(document, extraction.model_copy(update={"entities": entities})),
+                extraction_evidence(document, extraction.model_copy(update={"entities": entities})),
             )
 
 

@@ -1,20 +1,30 @@
 """Builds graphs from written-out extractions, so that these tests need no model."""
 
+import re
+
 from triplemill.graph.evidence import extraction_evidence
+from triplemill.graph.rebuilding import write_graph
 from triplemill.graph.writer import replace_documents
 from triplemill.schemas.documents import Document
 from triplemill.schemas.extraction import Entity, Extraction, Fact, Span
+from triplemill.schemas.kb import Link
 from triplemill.schemas.ontology import RELATIONS
 
 
-def evidence(identifier, *facts, **fields):
-    """A fact is (subject, relation, object, confidence), and an end (name, type[, value])."""
+def evidence(identifier, *facts, ending=None, links=None, **fields):
+    """A fact is (subject, relation, object, confidence), and an end (name, type[, value]).
+
+    "A/B" is a thing named A that the text also calls B. `links` gives names their KB ids.
+    """
     text, entities, claims = "", {}, []
     for subject, relation, obj, confidence in facts:
         start = len(text)
         for end in (subject, obj):
-            entities.setdefault(end, []).append(Span(start=len(text), end=len(text) + len(end[0])))
-            text += f"{end[0]} "
+            for name in written(end):
+                entities.setdefault(end, []).append(
+                    Span(start=len(text), end=len(text) + len(name))
+                )
+                text += f"{name} "
         ids = [f"e{list(entities).index(end)}" for end in (subject, obj)]
         claims.append(
             Fact(
@@ -26,23 +36,50 @@ def evidence(identifier, *facts, **fields):
                 evidence=[Span(start=start, end=len(text) - 1)],
             )
         )
-    document = Document(id=identifier, text=f"{text}End.", **fields)
+    document = Document(id=identifier, text=text + (ending or f"Filed as {identifier}."), **fields)
     extraction = Extraction(
         id=identifier,
         language="en",
         text=document.text,
         extractor="written/1",
         entities=[
-            Entity(id=f"e{at}", name=end[0], type=end[1], value=[*end, None][2], mentions=spans)
+            Entity(
+                id=f"e{at}",
+                name=written(end)[0],
+                type=end[1],
+                value=[*end, None][2],
+                mentions=spans,
+            )
             for at, (end, spans) in enumerate(entities.items())
         ],
         facts=claims,
     )
-    return extraction_evidence(document, extraction)
+    found = extraction_evidence(document, extraction)
+    linked = {
+        each: Link(links[mention["name"]], ["thing"])
+        for each, mention in found.mentions.items()
+        if mention["name"] in (links or {})
+    }
+    return found.linked(linked, found.linking)
+
+
+def written(end):
+    return re.split(r"(?<=\w)/(?=\w)", end[0])
 
 
 def put(store, *batch):
-    store.write(lambda run: replace_documents(run, batch))
+    write_graph(store, lambda run: replace_documents(run, batch))
+
+
+def entity_id(store, document, name):
+    [(found,)] = rows(
+        store,
+        """MATCH (:Document {id: $document})<-[:IN_DOCUMENT]-(m)-[:REFERS_TO]->(e)
+           WHERE m.name = $name RETURN e.id""",
+        document=document,
+        name=name,
+    )
+    return found
 
 
 def rows(store, cypher, **parameters):

@@ -3,7 +3,8 @@ from graphs import evidence, put
 from triplemill.graph.lookups import facts_of, resolve_entity, search_entities
 from triplemill.schemas.ontology import EntityType
 
-ADA, WILL = ("Ada", "Person"), ("Will", "Person")
+ADA = ("Ada", "Person")
+KING, NOEL = ("Ada King", "Person"), ("Will Noel", "Person")
 
 
 def test_search_puts_exact_names_first_and_pages(store):
@@ -20,8 +21,8 @@ def test_search_puts_exact_names_first_and_pages(store):
 
 
 def test_an_entitys_facts_go_both_ways_each_with_its_own_evidence(store):
-    put(store, evidence("a", (ADA, "SPOUSE", WILL, 0.9), (WILL, "SPOUSE", ADA, 0.7)))
-    put(store, evidence("b", (ADA, "SPOUSE", WILL, 0.6), (ADA, "SPOUSE", ("Al", "Person"), 0.5)))
+    put(store, evidence("a", (KING, "SPOUSE", NOEL, 0.9), (NOEL, "SPOUSE", KING, 0.7)))
+    put(store, evidence("b", (KING, "SPOUSE", NOEL, 0.6), (KING, "SPOUSE", ("Al", "Person"), 0.5)))
     [ada] = search_entities(store, "Ada", None, 0, 9)
     facts = facts_of(store, resolve_entity(store, ada.id), 0, 9, 5)
     assert [
@@ -32,8 +33,8 @@ def test_an_entitys_facts_go_both_ways_each_with_its_own_evidence(store):
         )
         for fact in facts
     ] == [
-        ("Ada", 2, [("a", "Ada Will"), ("b", "Ada Will")]),
-        ("Will", 1, [("a", "Will Ada")]),
-        ("Ada", 1, [("b", "Ada Al")]),
+        ("Ada King", 2, [("a", "Ada King Will Noel"), ("b", "Ada King Will Noel")]),
+        ("Will Noel", 1, [("a", "Will Noel Ada King")]),
+        ("Ada King", 1, [("b", "Ada King Al")]),
     ]
-    assert facts[0].evidence[0].spans[0].model_dump() == {"start": 0, "end": 8}
+    assert facts[0].evidence[0].spans[0].model_dump() == {"start": 0, "end": 18}

@@ -13,7 +13,7 @@ from triplemill.schemas.documents import Document
 from triplemill.schemas.reports import Failure
 from triplemill.schemas.settings import Settings
 
-BORN = (("Ada", "Person"), "PLACE_OF_BIRTH", ("London", "Place"), 0.9)
+BORN = (("Ada King", "Person"), "PLACE_OF_BIRTH", ("London", "Place"), 0.9)
 
 
 def submit(store, ids, text="Words."):
@@ -99,7 +99,7 @@ def test_retry_takes_up_what_failed_outside_any_job(store):
 def test_writers_that_share_entities_lose_nothing(store):
     def write(writer):
         for number in range(12):
-            home = (("Ada", "Person"), "RESIDENCE", (f"Town {number % 3}", "Place"), 0.7)
+            home = (("Ada King", "Person"), "RESIDENCE", (f"Town {number % 3}", "Place"), 0.7)
             put(store, evidence(f"{writer}-{number % 6}", BORN, home))
             if number == 7:
                 tasks.delete_document(store, f"{writer}-3")
@@ -116,7 +116,7 @@ def test_writers_that_share_entities_lose_nothing(store):
 def test_a_copy_holds_the_same_graph_and_queue(store, tmp_path, outward):
     other = open_store(Settings(data=tmp_path / "other"))
     source, target = (store, other) if outward else (other, store)
-    dated = (("Ada", "Person"), "DATE_OF_BIRTH", ("1815", "Date", "1815"), 0.8)
+    dated = (("Ada King", "Person"), "DATE_OF_BIRTH", ("1815", "Date", "1815"), 0.8)
     put(source, evidence("a", BORN, dated, date="2020", tags=["x"], size=0.5), evidence("b", BORN))
     put(source, failure_evidence(Document(id="c", text="Words."), "No."))
     submit(source, "de")

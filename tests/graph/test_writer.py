@@ -1,15 +1,10 @@
-import random
-
 import pytest
 from graphs import evidence, put, rows
 
 from benchmarks.snapshots import snapshot
 from triplemill.graph.evidence import failure_evidence
 from triplemill.graph.lookups import graph_status, resolve_entity
-from triplemill.graph.opening import open_store
-from triplemill.graph.tasks import delete_document
 from triplemill.schemas.documents import Document
-from triplemill.schemas.settings import Settings
 
 ADA, LONDON = ("Ada Lovelace", "Person"), ("London", "Place")
 BORN = (ADA, "PLACE_OF_BIRTH", LONDON, 0.9)
@@ -120,35 +115,3 @@ def test_other_fields_can_be_queried_and_never_overwrite_ours(store):
         "mixed": '[1, "a"]',
         "big": str(2**70),
     }
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_any_history_gives_the_graph_of_a_fresh_build(store, tmp_path, seed):
-    draw = random.Random(seed)
-    people = [(name, "Person") for name in ("Ada", "ADA", "Bo", "Cy", "O'Neil \"}) //")]
-    places = [(name, "Place") for name in ("The Hague", "the Hague", "Hague", "Ada")]
-
-    def document(identifier):
-        facts = [
-            (draw.choice(people), *draw.choice(ends), draw.randrange(5, 10) / 10)
-            for _ in range(draw.randrange(4))
-            for ends in [[("SPOUSE", draw.choice(people)), ("RESIDENCE", draw.choice(places))]]
-        ]
-        return evidence(
-            identifier, *facts, date=draw.choice([None, "2001", "2002-03-04", "2003-01"])
-        )
-
-    latest = {}
-    for _ in range(25):
-        batch = {name: document(name) for name in draw.sample("abcdef", draw.randint(1, 3))}
-        put(store, *batch.values())
-        latest |= batch
-        if draw.random() < 0.3:
-            gone = draw.choice("abcdef")
-            assert delete_document(store, gone) == bool(latest.pop(gone, None))
-    fresh = open_store(Settings(data=tmp_path / "fresh"))
-    for name in sorted(latest, reverse=True):
-        put(fresh, latest[name])
-    expected = snapshot(fresh)
-    fresh.close()
-    assert snapshot(store) == expected

@@ -1,18 +1,22 @@
 """The evidence layer of one document, as the rows that the writer stores."""
 
+import hashlib
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pydantic import JsonValue
 
-from triplemill.graph.identity import entity_key, mention_id
 from triplemill.graph.store import Row
 from triplemill.schemas.documents import Document
 from triplemill.schemas.extraction import Entity, Extraction, Span
+from triplemill.schemas.kb import Link
+from triplemill.schemas.names import fold
+from triplemill.schemas.ontology import NAMED_TYPES
+from triplemill.schemas.reports import Failure
 
 OWN_PROPERTIES = {"status", "error", "language", "extractor", "digest"}
 LARGEST_INTEGER = 2**63 - 1
@@ -25,11 +29,67 @@ class FactKey(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Linking:
+    """What it takes to link a document's mentions again without reading its text again."""
+
+    kb_version: str = ""
+    """Of the KB that they are linked to."""
+    encoder: str = ""
+    vectors: dict[str, str] = field(default_factory=dict)
+    """By mention, in base 64."""
+
+    @classmethod
+    def from_row(cls, row: Row) -> "Linking":
+        return cls(row["kb_version"], row["encoder"], json.loads(row["vectors"]))
+
+    def to_row(self) -> Row:
+        vectors = json.dumps(self.vectors, sort_keys=True)
+        return {"kb_version": self.kb_version, "encoder": self.encoder, "vectors": vectors}
+
+
+@dataclass(frozen=True)
 class Evidence:
     document: Row
     mentions: dict[str, Row] = field(default_factory=dict)
-    """By the key of the entity that each refers to."""
+    """By id."""
     claims: dict[FactKey, Row] = field(default_factory=dict)
+    """Between mentions."""
+    linking: Linking = Linking()
+
+    @property
+    def failure(self) -> Failure | None:
+        cause = self.document.get("error")
+        return Failure(source=self.document["id"], cause=cause) if cause else None
+
+    def add_claim(self, subject: str, obj: str, claim: Row) -> None:
+        self.claims[FactKey(subject, claim["relation"], obj)] = claim
+
+    def linked(self, links: Mapping[str, Link], linking: Linking) -> "Evidence":
+        """With these links in place of any that it had."""
+        mentions = {
+            each: {name: value for name, value in row.items() if name not in Link._fields}
+            | (links[each]._asdict() if each in links else {})
+            for each, row in self.mentions.items()
+        }
+        return replace(self, mentions=mentions, linking=linking)
+
+
+def mention_id(document_id: str, entity: Entity) -> str:
+    """Within a document, things of one type and one name or value are one mention.
+
+    These ids are handed out as entities' ids, so the recipe must not change.
+    """
+    if entity.type in NAMED_TYPES:
+        identity: list[object] = [fold(entity.name).replace("\u2019", "'").removeprefix("the ")]
+    elif entity.value is not None:
+        identity = [entity.value, entity.unit]
+    else:
+        identity = [document_id, None, fold(entity.name)]
+    return digest([document_id, f"{entity.type}:{digest(identity)}"])
+
+
+def digest(parts: Sequence[object]) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:20]
 
 
 def failure_evidence(document: Document, cause: str) -> Evidence:
@@ -37,7 +97,7 @@ def failure_evidence(document: Document, cause: str) -> Evidence:
 
 
 def extraction_evidence(document: Document, extraction: Extraction) -> Evidence:
-    keys = {entity.id: entity_key(document.id, entity) for entity in extraction.entities}
+    keys = {entity.id: mention_id(document.id, entity) for entity in extraction.entities}
     by_key = defaultdict(list)
     for entity in extraction.entities:
         by_key[keys[entity.id]].append(entity)
@@ -61,7 +121,7 @@ def _mention_row(document: Document, key: str, entities: Sequence[Entity]) -> Ro
     spans = [span for entity in entities for span in entity.mentions]
     written = {" ".join(document.text[span.start : span.end].split()) for span in spans}
     return {
-        "id": mention_id(document.id, key),
+        "id": key,
         **entities[0].model_dump(
             mode="json", include={"name", "type", "value", "unit"}, exclude_none=True
         ),

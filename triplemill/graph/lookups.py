@@ -1,13 +1,21 @@
 """Small questions about the graph."""
 
+from collections import defaultdict
+from functools import partial
+
+from triplemill.graph.cypher import footprints, former_ids, identity, tasks
 from triplemill.graph.cypher import lookups as cypher
-from triplemill.graph.cypher import tasks
 from triplemill.graph.evidence import document_row
-from triplemill.graph.store import Row, Store, steady_rows
+from triplemill.graph.identity.profiles import Profile
+from triplemill.graph.kb import current_kb
+from triplemill.graph.store import Row, Run, Store, steady_rows
 from triplemill.schemas.documents import Document
-from triplemill.schemas.knowledge import Evidence, KnownEntity, KnownFact
+from triplemill.schemas.knowledge import Evidence, KnownEntity, KnownFact, Variant
 from triplemill.schemas.ontology import RELATIONS, EntityType
 from triplemill.schemas.reports import Failure, Status
+
+DOCUMENTS_SHOWN = 100
+ALIKE = "Equal in name or value, in type, and in the facts that tell things apart"
 
 
 def is_current(store: Store, document: Document, extractor: str) -> bool:
@@ -32,9 +40,37 @@ def find_document(store: Store, document_id: str) -> Row | None:
 
 
 def resolve_entity(store: Store, entity_id: str) -> Row | None:
-    return next(
-        (row["entity"] for row in steady_rows(store, cypher.RESOLVE_ENTITY, id=entity_id)), None
-    )
+    with store.steady():
+        return entity_by_id(partial(steady_rows, store), entity_id)
+
+
+def entity_by_id(run: Run, entity_id: str) -> Row | None:
+    """By its current id or any earlier one."""
+    rows = run(cypher.RESOLVE_ENTITY, id=entity_id)
+    for former in () if rows else run(former_ids.BY_ID, id=entity_id):
+        rows = run(cypher.RESOLVE_ENTITY, id=former["mention"])
+    return rows[0]["entity"] if rows else None
+
+
+def variants_of(store: Store, entity: Row) -> list[Variant]:
+    """The groups of mentions that were joined to make it, the one that the others joined first."""
+    documents = defaultdict(list)
+    with store.steady():
+        for row in steady_rows(store, identity.MENTIONS_OF_ENTITY, key=entity["key"]):
+            documents[row["profile"]].append(row["document"])
+        rows = steady_rows(store, identity.PROFILES, keys=sorted(documents))
+    profiles = sorted(map(Profile.from_row, rows), key=lambda one: (bool(one.reason), -one.count))
+    return [
+        Variant(
+            names=sorted(profile.names),
+            type=EntityType(profile.traits.type),
+            born=profile.traits.born or None,
+            mentions=profile.count,
+            documents=sorted(set(documents[profile.key]))[:DOCUMENTS_SHOWN],
+            reason=profile.reason or ALIKE,
+        )
+        for profile in profiles
+    ]
 
 
 def search_entities(
@@ -70,7 +106,13 @@ def graph_status(store: Store) -> Status:
         {row["status"]: row["count"] for row in steady_rows(store, statement)}
         for statement in (cypher.COUNT_DOCUMENTS, tasks.COUNT_TASKS)
     )
+    kb = current_kb(store)
+    behind = steady_rows(
+        store, footprints.COUNT_LINKED_TO_ANOTHER, version=kb.version if kb else ""
+    )
     return Status(
+        kb=kb,
+        to_relink=sum(row["count"] for row in behind),
         done=stored.get("done", 0),
         queued=waiting.get("queued", 0),
         running=waiting.get("running", 0),

@@ -1,13 +1,14 @@
-"""Opens the store that the settings name, and checks its format."""
+"""Opens the store that the settings name, and checks or upgrades its format."""
 
 from pathlib import Path
 
-from triplemill.graph.cypher import schema
-from triplemill.graph.store import Store
+from triplemill.graph.cypher import schema, standing
+from triplemill.graph.rebuilding import begin_rebuild, finish_rebuild
+from triplemill.graph.store import Run, Store
 from triplemill.schemas.errors import StoreError
 from triplemill.schemas.settings import Settings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 LOCK_FILE = "graph.lock"
 
 
@@ -26,14 +27,32 @@ def open_store(settings: Settings) -> Store:
         from triplemill.graph.embedded import EmbeddedStore
 
         store = EmbeddedStore(settings.data)
+    try:
+        _prepare(store, settings)
+    except BaseException:
+        store.close()
+        raise
+    return store
+
+
+def _prepare(store: Store, settings: Settings) -> None:
     versions = [row["version"] for row in store.read(schema.FORMAT_VERSION)]
     if not versions:
         store.create_indexes()
         store.write(lambda run: run(schema.STAMP_FORMAT, version=FORMAT_VERSION))
     elif max(versions) > FORMAT_VERSION:
-        store.close()
         raise StoreError(
             f"The graph in {settings.neo4j_uri or settings.data} has format {max(versions)} and "
             f"this release reads up to {FORMAT_VERSION}. Upgrade triplemill."
         )
-    return store
+    elif max(versions) < FORMAT_VERSION:
+        store.create_indexes()
+        store.write(_upgrade)
+    finish_rebuild(store, progress=True)
+
+
+def _upgrade(run: Run) -> None:
+    """Format 1 has the same evidence, so only its knowledge layer has to be derived again."""
+    if run(standing.LOCK_GRAPH)[0]["format_version"] < FORMAT_VERSION:
+        run(standing.UPDATE_META, change={"format_version": FORMAT_VERSION})
+        begin_rebuild(run)

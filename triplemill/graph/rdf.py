@@ -1,9 +1,10 @@
 """The graph as RDF, streamed."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from decimal import Decimal
 from enum import StrEnum
-from functools import cache
+from functools import cache, partial
 from itertools import chain, groupby
 from typing import IO
 from urllib.parse import quote
@@ -11,7 +12,9 @@ from urllib.parse import quote
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, serialize
 
 from triplemill.graph.cypher import export as cypher
-from triplemill.graph.store import Row, Store
+from triplemill.graph.rejected import all_rejected_facts
+from triplemill.graph.store import Row, Store, steady_rows
+from triplemill.schemas.kb import wikidata_number
 from triplemill.schemas.knowledge import Selection
 from triplemill.schemas.ontology import RELATIONS, EntityType
 
@@ -21,6 +24,7 @@ PREFIXES = {
     "owl": "http://www.w3.org/2002/07/owl#",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
     "schema": "http://schema.org/",
+    "wd": "http://www.wikidata.org/entity/",
     "wdt": "http://www.wikidata.org/prop/direct/",
     "prov": "http://www.w3.org/ns/prov#",
     "oa": "http://www.w3.org/ns/oa#",
@@ -55,13 +59,20 @@ def export(
     """N-Quads also holds each claim, in a named graph, and where it came from."""
     parameters = part.model_dump()
     claims = cypher.CLAIMS_OF_DOCUMENTS if part.documents else cypher.CLAIMS_OF_ALL
+
+    def standing_claims() -> Iterator[Row]:
+        rejected = all_rejected_facts(partial(steady_rows, store))
+        for row in store.read(claims, parameters):
+            if (row["key"], row["relation"], row["object_key"]) not in rejected:
+                yield row
+
     if part == Selection():
         quads = _whole_entities(store.read(cypher.ALL_ENTITIES), base)
     else:
-        rows = store.read(claims if part.documents else cypher.CHOSEN_FACTS, parameters)
+        rows = standing_claims() if part.documents else store.read(cypher.CHOSEN_FACTS, parameters)
         quads = _facts_with_their_ends(rows, base)
     if style == ExportFormat.NQ:
-        quads = chain(quads, _provenance(store.read(claims, parameters), base))
+        quads = chain(quads, _provenance(standing_claims(), base))
     with store.steady():
         serialize(quads, output, style.syntax, prefixes=PREFIXES)
 
@@ -110,6 +121,19 @@ def _description(base: str, row: Row, end: str = "") -> Iterator[Quad]:
     for alias in row[f"{end}aliases"]:
         if alias != name:
             yield _quad(entity, "schema:alternateName", Literal(alias))
+    if kb_id := row[f"{end}kb_id"]:
+        yield _quad(entity, "owl:sameAs", _kb_iri(base, kb_id))
+        for fine_type in row[f"{end}fine_types"]:
+            yield _quad(entity, "schema:additionalType", Literal(fine_type))
+
+
+def _kb_iri(base: str, kb_id: str) -> NamedNode:
+    if wikidata_number(kb_id):
+        return NamedNode(f"{PREFIXES['wd']}{kb_id}")
+    if kb_id.startswith(("http://", "https://", "urn:")):
+        with suppress(ValueError):
+            return NamedNode(kb_id)
+    return _iri(base, "kb", kb_id)
 
 
 def _provenance(rows: Iterable[Row], base: str) -> Iterator[Quad]:

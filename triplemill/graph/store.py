@@ -36,7 +36,7 @@ class Store(Protocol):
     def close(self) -> None: ...
 
 
-def steady_rows(store: Store, statement: str, **parameters: Any) -> list[Row]:
+def steady_rows(store: Store, statement: str, /, **parameters: Any) -> list[Row]:
     """All of a statement's rows, read between commits."""
     with store.steady():
         return list(store.read(statement, parameters))

@@ -1,8 +1,8 @@
 """The durable queue. A document is accepted once its Task is in the graph.
 
 A Task is queued, running (under a lease), failed or cancelled, and is deleted in the transaction
-that writes its document. Every transaction locks tasks, then documents, then entities, each in
-order, so that workers wait for each other instead of deadlocking.
+that writes its document. Every transaction locks tasks, in order, and then the graph,
+so that workers wait for each other instead of deadlocking.
 """
 
 import os
@@ -13,6 +13,7 @@ from uuid import uuid4
 
 from triplemill.graph.cypher import tasks as cypher
 from triplemill.graph.evidence import Evidence
+from triplemill.graph.rebuilding import write_graph
 from triplemill.graph.store import Row, Run, Store, steady_rows
 from triplemill.graph.writer import remove_documents, replace_documents
 from triplemill.schemas.documents import Document
@@ -88,18 +89,19 @@ def requeue_expired(store: Store) -> list[str]:
     return store.write(requeue) if expired else []
 
 
-def record(store: Store, outcomes: Sequence[Outcome], token: str | None = None) -> None:
+def record(store: Store, outcomes: Sequence[Outcome], token: str | None = None) -> list[str]:
     """Writes documents and settles their tasks, in one transaction.
 
     With a token, a document that was since deleted, sent again or claimed by another is dropped.
+    Returns the documents that were linked to another KB than the graph now has.
     """
 
-    def write(run: Run) -> None:
+    def write(run: Run) -> list[str]:
         held = lock(
             run, [each.id for each, _ in outcomes], lambda row: token in (None, row["token"])
         )
         kept = [outcome for outcome in outcomes if token is None or outcome[0].id in held]
-        replace_documents(run, [evidence for _, evidence in kept if evidence])
+        stale = replace_documents(run, [evidence for _, evidence in kept if evidence])
         failed = {
             document.id: task_row(document, "failed", error=evidence.document["error"])
             for document, evidence in kept
@@ -109,8 +111,9 @@ def record(store: Store, outcomes: Sequence[Outcome], token: str | None = None) 
             run(cypher.PUT_TASKS, rows=list(failed.values()))
         if done := [each for each in held if each not in failed]:
             run(cypher.DELETE_TASKS, ids=done)
+        return stale
 
-    store.write(write)
+    return write_graph(store, write)
 
 
 def delete_document(store: Store, document_id: str) -> bool:
@@ -121,4 +124,4 @@ def delete_document(store: Store, document_id: str) -> bool:
         run(cypher.DELETE_TASKS, ids=waiting)
         return bool(remove_documents(run, [document_id]) + waiting)
 
-    return store.write(delete)
+    return write_graph(store, delete)

@@ -1,125 +1,149 @@
 """Replaces documents' evidence and brings the knowledge layer into line with it."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import groupby
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
 
+from triplemill.graph.copies import Wording, settle_origins
+from triplemill.graph.cypher import facts, footprints
 from triplemill.graph.cypher import writing as cypher
-from triplemill.graph.evidence import Evidence, FactKey
-from triplemill.graph.identity import key_type, summarise
+from triplemill.graph.evidence import Evidence, Linking
+from triplemill.graph.facts import votes_of
+from triplemill.graph.former_ids import forward_ids
+from triplemill.graph.identity.marks import DocumentMarks, Mark, Traits
+from triplemill.graph.identity.profiles import Profile
+from triplemill.graph.knowledge import KnowledgeUpdate
+from triplemill.graph.standing import Standing, lock_graph
 from triplemill.graph.store import Row, Run
-from triplemill.schemas.ontology import RELATIONS, Relation
 
 
-def replace_documents(run: Run, batch: Sequence[Evidence]) -> None:
-    """The documents' ids must differ."""
-    if batch:
-        rows = sorted((evidence.document for evidence in batch), key=lambda row: row["id"])
-        run(cypher.PUT_DOCUMENTS, rows=rows)
-        _replace_evidence(run, [row["id"] for row in rows], batch)
+def replace_documents(run: Run, batch: Sequence[Evidence]) -> list[str]:
+    """The documents' ids must differ. Returns those that are linked to another KB than ours."""
+    if not batch:
+        return []
+    standing = lock_graph(run)
+    _replace(run, standing, [evidence.document["id"] for evidence in batch], batch)
+    return [one.document["id"] for one in batch if one.linking.kb_version != standing.kb_version]
 
 
 def remove_documents(run: Run, ids: Sequence[str]) -> list[str]:
     """Returns those that there were."""
-    found = [row["document"]["id"] for row in run(cypher.LOCK_DOCUMENTS, ids=sorted(ids))]
-    _replace_evidence(run, found, [])
-    run(cypher.DELETE_DOCUMENTS, ids=found)
+    standing = lock_graph(run)
+    if found := [row["document"]["id"] for row in run(cypher.DOCUMENTS, ids=ids)]:
+        _replace(run, standing, found, [])
+        run(cypher.DELETE_DOCUMENTS, ids=found)
     return found
 
 
-def _replace_evidence(run: Run, ids: Sequence[str], batch: Sequence[Evidence]) -> None:
-    old_mentions = run(cypher.MENTIONS_IN_DOCUMENTS, ids=ids)
-    keys = {old["key"] for old in old_mentions}.union(*(each.mentions for each in batch))
-    # Locked before anything hangs on them, and in order, so that writers do not deadlock.
-    entities = {
-        row.pop("key"): row
-        for kind, own in groupby(sorted(keys), key_type)
-        for row in run(cypher.take_entities(kind), keys=list(own))
+def read_evidence(run: Run, ids: Sequence[str]) -> list[Evidence]:
+    """Of those documents that there are. It takes the graph's lock, so none is half replaced."""
+    lock_graph(run)
+    linking = {
+        row["document"]: Linking.from_row(row) for row in run(footprints.FOOTPRINTS, ids=ids)
     }
-    old_facts = set()
+    found = {
+        row["document"]["id"]: Evidence(
+            row["document"], {}, {}, linking.get(row["document"]["id"], Linking())
+        )
+        for row in run(cypher.DOCUMENTS, ids=ids)
+    }
+    for row in run(cypher.MENTIONS_IN_DOCUMENTS, ids=list(found)):
+        row["mention"].pop("profile", None)
+        found[row["document"]].mentions[row["mention"]["id"]] = row["mention"]
+    for row in run(cypher.CLAIMS_IN_DOCUMENTS, ids=list(found)):
+        found[row["document"]].add_claim(row["subject"], row["object"], row["claim"])
+    return list(found.values())
+
+
+def _replace(run: Run, standing: Standing, ids: Sequence[str], batch: Sequence[Evidence]) -> None:
+    update = KnowledgeUpdate(run, standing.corrections)
+    # Without marks, a document is one that a rebuild has yet to reach.
+    old_footprints = [row for row in run(footprints.FOOTPRINTS, ids=ids) if row["marks"]]
+    old_marks = {
+        mention: Mark(**mark)
+        for row in old_footprints
+        for mention, mark in json.loads(row["marks"]).items()
+    }
+    old_mentions = run(cypher.MENTIONS_IN_DOCUMENTS, ids=ids)
+    lost = votes_of(run(facts.CLAIMS_OF_DOCUMENTS, ids=ids)) if old_marks else {}
     if old_mentions:
-        for row in run(cypher.CLAIMS_IN_DOCUMENTS, ids=ids):
-            old_facts.add(FactKey(row["subject"], row["claim"]["relation"], row["object"]))
         run(cypher.DELETE_MENTIONS, ids=ids)
-    _settle_entities(run, entities, batch, old_mentions)
-    _settle_facts(run, batch, sorted(old_facts))
+    run(cypher.PUT_DOCUMENTS, rows=[evidence.document for evidence in batch])
+
+    added: list[tuple[Row, Mark, Traits]] = []
+    new_footprints = []
+    for evidence in batch:
+        marked = DocumentMarks(evidence, standing.corrections.splits)
+        marks = {each: marked.mark(each) for each in evidence.mentions}
+        added += [(evidence.mentions[each], marks[each], marked.traits[each]) for each in marks]
+        new_footprints.append(_footprint(evidence, marks))
+    removed = [
+        (row["mention"], old_marks[row["mention"]["id"]])
+        for row in old_mentions
+        if row["mention"]["id"] in old_marks
+    ]
+    update.settle_entities(update.identity.change(removed, added))
+    profiles = {row["id"]: update.identity.profiles[mark.profile] for row, mark, _ in added}
+    gained = votes_of(_create_evidence(run, batch, profiles))
+
+    run(
+        footprints.PUT_FOOTPRINTS if batch else footprints.DELETE_FOOTPRINTS,
+        rows=new_footprints,
+        ids=ids,
+    )
+    with_claims = (
+        [row for row in own if row.get("wording")] for own in (old_footprints, new_footprints)
+    )
+    copies = settle_origins(run, update.keys, *with_claims)
+    update.doubt_documents(copies.difference(ids))
+    for votes in (lost, gained):
+        update.doubtful.update(
+            fact for fact, own in votes.items() if any(vote.document in copies for vote in own)
+        )
+    update.finish(lost, gained)
+    if old_mentions or not batch:
+        forward_ids(run, update.identity, old_mentions, batch, deleted=[] if batch else ids)
+
+
+def _footprint(evidence: Evidence, marks: dict[str, Mark]) -> Row:
+    """What the document adds to the totals, kept so that exactly that can be taken out again."""
+    row = {
+        "document": evidence.document["id"],
+        "marks": json.dumps({each: asdict(mark) for each, mark in marks.items()}, sort_keys=True),
+        **evidence.linking.to_row(),
+    }
+    if evidence.claims:
+        digest, sketch = Wording.of(evidence.document["text"])
+        row |= {"wording": digest, "sketch": json.dumps(sketch), "origin": digest}
+    return row
+
+
+def _create_evidence(
+    run: Run, batch: Sequence[Evidence], profiles: dict[str, Profile]
+) -> list[Row]:
+    """Returns the claims, between entities."""
     mentions = [
-        {"document": evidence.document["id"], "key": key, "mention": mention}
+        {
+            "document": evidence.document["id"],
+            "entity": profiles[each].entity,
+            "mention": {**mention, "profile": profiles[each].key},
+        }
         for evidence in batch
-        for key, mention in evidence.mentions.items()
+        for each, mention in evidence.mentions.items()
     ]
     run(cypher.CREATE_MENTIONS, rows=mentions)
     claims = [
         {
-            "subject": each.mentions[fact.subject]["id"],
-            "object": each.mentions[fact.object]["id"],
             **claim,
+            **ends._asdict(),
+            "document": one.document["id"],
+            "date": one.document.get("date"),
         }
-        for each in batch
-        for fact, claim in each.claims.items()
+        for one in batch
+        for ends, claim in one.claims.items()
     ]
     run(cypher.CREATE_CLAIMS, rows=claims)
-
-
-def _settle_entities(
-    run: Run, stored: Mapping[str, Row], batch: Sequence[Evidence], old_mentions: Sequence[Row]
-) -> None:
-    """Only an entity that lost a mention or a name has to read its other mentions."""
-    added: dict[str, list[Row]] = defaultdict(list)
-    for evidence in batch:
-        for key, mention in evidence.mentions.items():
-            added[key].append(mention)
-    shrunk = {
-        old["key"]
-        for old in old_mentions
-        if summarise([old["mention"]])
-        not in [summarise([new]) for new in added.get(old["key"], ())]
-    }
-    kept = {key: [row] if row["id"] and key not in shrunk else [] for key, row in stored.items()}
-    if shrunk:
-        for row in run(cypher.MENTIONS_OF_ENTITIES, keys=sorted(shrunk)):
-            kept[row["key"]].append(row)
-    changed, orphans = [], []
-    for key, row in stored.items():
-        if not kept[key] and not added[key]:
-            orphans.append(key)
-        elif (summary := summarise(kept[key] + added[key])) != row:
-            fixed = added[key][0].items() if added[key] else ()
-            constants = {name: value for name, value in fixed if name in ("value", "unit")}
-            changed.append({"key": key, **constants, **summary})
-    run(cypher.UPDATE_ENTITIES, rows=changed)
-    if orphans:
-        run(cypher.DELETE_ENTITIES, keys=orphans)
-
-
-def _settle_facts(run: Run, batch: Sequence[Evidence], old_facts: Sequence[FactKey]) -> None:
-    """A fact that lost a claim is built again from those that remain."""
-    claims: dict[FactKey, list[Row]] = defaultdict(list)
-    if old_facts:
-        _by_relation(run, cypher.delete_facts, {fact: {} for fact in old_facts})
-        for row in run(cypher.CLAIMS_OF_FACTS, rows=[fact._asdict() for fact in old_facts]):
-            claims[FactKey(row["subject"], row["relation"], row["object"])].append(row)
-    for evidence in batch:
-        for fact, claim in evidence.claims.items():
-            claims[fact].append({**claim, "date": evidence.document.get("date")})
-    _by_relation(run, cypher.add_to_facts, {fact: _totals(own) for fact, own in claims.items()})
-
-
-def _totals(claims: Sequence[Row]) -> Row:
-    days = [claim["date"][:10] for claim in claims if claim["date"]]
-    return {
-        "support": len(claims),
-        "confidence": max(claim["confidence"] for claim in claims),
-        "first_seen": min(days, default=None),
-        "last_seen": max(days, default=None),
-    }
-
-
-def _by_relation(
-    run: Run, statement: Callable[[Relation], str], facts: Mapping[FactKey, Row]
-) -> None:
-    ordered: Iterable[FactKey] = sorted(facts, key=lambda fact: fact.relation)
-    for relation, own in groupby(ordered, lambda fact: fact.relation):
-        run(
-            statement(RELATIONS[relation]), rows=[{**fact._asdict(), **facts[fact]} for fact in own]
-        )
+    return [
+        {**claim, **{end: profiles[claim[end]].entity for end in ("subject", "object")}}
+        for claim in claims
+    ]

@@ -16,6 +16,8 @@ class Entity(BaseModel, frozen=True):
     name: str
     type: EntityType
     kb_id: str | None = None
+    fine_types: list[str] = []
+    """The linked entry's types."""
     value: str | int | float | None = None
     """A date in ISO 8601, or a quantity's number."""
     unit: str | None = None

@@ -16,6 +16,23 @@ class KnownEntity(BaseModel):
     aliases: list[str]
     value: str | int | float | None = None
     unit: str | None = None
+    kb_id: str | None = None
+    fine_types: list[str] = []
+
+
+class Variant(BaseModel):
+    """Mentions that nothing tells apart, and why they are part of their entity."""
+
+    names: list[str]
+    type: EntityType
+    born: str | None
+    mentions: int
+    documents: list[str] = Field(description="The first hundred.")
+    reason: str
+
+
+class ExplainedEntity(KnownEntity):
+    variants: list[Variant]
 
 
 class Evidence(BaseModel):
@@ -43,7 +60,7 @@ class KnownFact(BaseModel):
     property: str
     object: KnownEntity
     confidence: float
-    support: int = Field(description="How many documents claim it. `evidence` may show fewer.")
+    support: int = Field(description="How many documents claim it, counting copies once.")
     first_seen: str | None = None
     last_seen: str | None = None
     inferred: bool
@@ -63,8 +80,8 @@ class Selection(BaseModel, frozen=True):
     ) -> "Selection":
         part = cls(
             min_confidence=min_confidence,
-            relations=_distinct(relations),
-            documents=_distinct(documents),
+            relations=distinct_names(relations),
+            documents=distinct_names(documents),
         )
         if unknown := [name for name in part.relations if name not in RELATIONS]:
             raise InputError(
@@ -73,6 +90,6 @@ class Selection(BaseModel, frozen=True):
         return part
 
 
-def _distinct(names: Iterable[str]) -> list[str]:
+def distinct_names(names: Iterable[str]) -> list[str]:
     """A lone string is one name, not its letters."""
     return [names] if isinstance(names, str) else sorted(set(names))

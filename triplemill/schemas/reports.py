@@ -4,6 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, computed_field
 
+from triplemill.schemas.kb import KbSummary
+
 
 class Failure(BaseModel, frozen=True):
     source: str
@@ -34,6 +36,8 @@ class Status(_Outcomes):
     cancelled: int = 0
     entities: int = 0
     facts: int = 0
+    kb: KbSummary | None = None
+    to_relink: int = Field(0, description="Documents whose links are from an earlier KB.")
 
 
 class Job(BaseModel):

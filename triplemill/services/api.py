@@ -12,9 +12,11 @@ from triplemill.graph import transfer
 from triplemill.graph.opening import graph_exists, open_store
 from triplemill.graph.rdf import ExportFormat
 from triplemill.graph.store import Row, Store
+from triplemill.schemas.corrections import Correction, Merge, Reject, Split
 from triplemill.schemas.documents import Document
 from triplemill.schemas.errors import InputError, NotFoundError, StoreError
-from triplemill.schemas.knowledge import KnownEntity, Selection
+from triplemill.schemas.kb import KbReport
+from triplemill.schemas.knowledge import ExplainedEntity, Selection, distinct_names
 from triplemill.schemas.reports import Failure, IngestReport, Status
 from triplemill.schemas.settings import Settings, load_settings
 from triplemill.services.direct import DirectAccess
@@ -22,6 +24,7 @@ from triplemill.services.following import Access, follow
 from triplemill.services.holder import find_holder
 from triplemill.services.progress import observer, show_failure
 from triplemill.workers import local
+from triplemill.workers.kb_loading import relink_pending
 from triplemill.workers.pipeline import load_extractor
 from triplemill.workers.sources import Source, read_sources
 
@@ -97,12 +100,46 @@ class Graph:
         """As `query`, a row at a time."""
         return self._access.stream(cypher, parameters)
 
-    def entity(self, entity_id: str) -> KnownEntity | None:
-        """The entity that this id, current or earlier, stands for."""
+    def entity(self, entity_id: str) -> ExplainedEntity | None:
+        """The entity that this id, current or earlier, stands for, and why it is one."""
         try:
             return self._access.entity(entity_id)
         except NotFoundError:
             return None
+
+    def merge(self, first_id: str, second_id: str) -> Correction:
+        """Makes two entities one, in later documents too."""
+        return self._access.correct(Merge(kind="merge", entities=(first_id, second_id)))
+
+    def split(
+        self, entity_id: str, *, documents: Iterable[str] = (), mentions: Iterable[str] = ()
+    ) -> Correction:
+        """Makes a new entity of its mentions in these documents, and of these mentions."""
+        parts = {"documents": distinct_names(documents), "mentions": distinct_names(mentions)}
+        return self._access.correct(Split(kind="split", entity=entity_id, **parts))
+
+    def reject(self, subject_id: str, relation: str, object_id: str) -> Correction:
+        """Keeps a fact and its inverse out of the graph. Their claims stay."""
+        request = Reject(kind="reject", subject=subject_id, relation=relation, object=object_id)
+        return self._access.correct(request)
+
+    def corrections(self) -> list[Correction]:
+        return self._access.corrections()
+
+    def undo(self, correction_id: str) -> None:
+        self._access.undo(correction_id)
+
+    def load_kb(self, path: Location, *, progress: bool = False) -> KbReport:
+        """Replaces the KB, and links the documents that are already in the graph."""
+        name = os.fsencode(path).decode(errors="replace")
+        return self._access.load_kb(Path(path), name, Path(name).name, progress)
+
+    def unload_kb(self, *, progress: bool = False) -> KbReport:
+        return self._access.unload_kb(progress)
+
+    def rebuild(self, *, progress: bool = False) -> None:
+        """Derives entities, links and facts again from the evidence, the KB and the corrections."""
+        self._access.rebuild(progress)
 
     def export(
         self,
@@ -131,7 +168,8 @@ class Graph:
 
     def copy_to(self, location: Location, *, merge: bool = False, progress: bool = False) -> None:
         """Copies the graph to a folder or a Neo4j address, without extracting again."""
-        with closing(open_store(_settings_for(location))) as target:
+        settings = _settings_for(location)
+        with closing(open_store(settings)) as target:
             if not merge and not transfer.is_empty(target):
                 raise StoreError(
                     f"The graph in {location} is not empty. Name an empty one, "
@@ -141,6 +179,7 @@ class Graph:
                 self._access.dump(), "Copying", unit="doc", disable=None if progress else True
             )
             transfer.load(target, records)
+            relink_pending(target, settings, progress)
 
     def close(self) -> None:
         self._access.close()

@@ -2,7 +2,6 @@
 
 import io
 import sys
-from enum import StrEnum
 from importlib.metadata import version
 from typing import Annotated
 
@@ -13,10 +12,10 @@ from triplemill.graph.rdf import ExportFormat
 from triplemill.schemas.errors import TriplemillError
 from triplemill.schemas.reports import Failure, IngestReport, Status
 from triplemill.schemas.settings import load_settings
-from triplemill.services import model_commands, service_commands
+from triplemill.services import correction_commands, kb_commands, model_commands, service_commands
 from triplemill.services.api import Graph
 from triplemill.services.extracting import extract_many
-from triplemill.services.output import RowFormat, printable, write_rows
+from triplemill.services.output import ReportFormat, RowFormat, printable, write_rows
 from triplemill.services.progress import show_failure
 
 app = typer.Typer(
@@ -31,11 +30,6 @@ LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 Paths = Annotated[
     list[str], typer.Argument(metavar="PATH...", help=".txt and .jsonl files, or folders of them.")
 ]
-
-
-class StatusFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
 
 
 def _show_version(wanted: bool) -> None:
@@ -81,6 +75,15 @@ def delete(ids: Annotated[list[str], typer.Argument(metavar="ID...")]) -> None:
         show_failure(failure)
     print(f"{len(ids) - len(failures)} deleted")
     raise typer.Exit(1 if failures else 0)
+
+
+@app.command()
+def rebuild() -> None:
+    """Derive entities, links and facts again from the stored evidence. Extracts nothing."""
+    with Graph(create=False) as graph:
+        graph.rebuild(progress=True)
+        state = graph.status()
+    print(f"{state.entities} entities, {state.facts} facts")
 
 
 @app.command()
@@ -138,14 +141,14 @@ def export(
 
 
 @app.command()
-def status(style: Annotated[StatusFormat, typer.Option("--format")] = StatusFormat.TEXT) -> None:
+def status(style: correction_commands.Format = ReportFormat.TEXT) -> None:
     """Count documents, entities and facts, and list the documents that failed."""
     state = Status()
     settings = load_settings()
     if settings.neo4j_uri or graph_exists(settings.data):
         with Graph() as graph:
             state = graph.status()
-    if style == StatusFormat.JSON:
+    if style == ReportFormat.JSON:
         print(state.model_dump_json())
         return
     waiting = {"queued": state.queued, "running": state.running, "cancelled": state.cancelled}
@@ -153,10 +156,17 @@ def status(style: Annotated[StatusFormat, typer.Option("--format")] = StatusForm
     print(f"documents  {state.done} done, {state.failed} failed{others}")
     print(f"entities   {state.entities}")
     print(f"facts      {state.facts}")
+    if state.kb:
+        print(f"kb         {printable(state.kb.source)}, {state.kb.entries} entries")
+    if state.to_relink:
+        print(f"to relink  {state.to_relink}. Unless a KB is loading, run `triplemill rebuild`.")
     for failure in state.failures:
         print(f"failed     {printable(str(failure))}")
 
 
+app.add_typer(kb_commands.app, name="kb")
+for command in correction_commands.COMMANDS:
+    app.command()(command)
 app.command()(service_commands.serve)
 app.command()(service_commands.worker)
 app.command()(model_commands.train)

@@ -2,18 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
+from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeVar
 
-from triplemill.graph import jobs, lookups, rdf, tasks, transfer
+from triplemill.graph import corrections, jobs, lookups, rdf, tasks, transfer
 from triplemill.graph.opening import open_store
 from triplemill.graph.store import Row
 from triplemill.schemas.batches import batches
+from triplemill.schemas.corrections import Correction, Request
 from triplemill.schemas.documents import Document
 from triplemill.schemas.errors import NotFoundError
-from triplemill.schemas.knowledge import KnownEntity, Selection
+from triplemill.schemas.kb import KbReport
+from triplemill.schemas.knowledge import ExplainedEntity, Selection
 from triplemill.schemas.reports import Job, Status
 from triplemill.schemas.settings import Settings
+from triplemill.workers import kb_loading
 from triplemill.workers.background import BackgroundRunner
+from triplemill.workers.kb_staging import staged
 
 if TYPE_CHECKING:
     from triplemill.workers.broker import Broker
@@ -77,10 +82,30 @@ class DirectAccess:
     def stream(self, cypher: str, parameters: Mapping[str, Any] | None) -> Iterator[Row]:
         return self.store.read(cypher, parameters)
 
-    def entity(self, entity_id: str) -> KnownEntity:
-        return KnownEntity(
-            **require(lookups.resolve_entity(self.store, entity_id), "entity", entity_id)
-        )
+    def entity(self, entity_id: str) -> ExplainedEntity:
+        with self.store.steady():
+            entity = require(lookups.resolve_entity(self.store, entity_id), "entity", entity_id)
+            return ExplainedEntity(**entity, variants=lookups.variants_of(self.store, entity))
+
+    def correct(self, request: Request) -> Correction:
+        return corrections.correct(self.store, request)
+
+    def corrections(self) -> list[Correction]:
+        return [Correction(**row) for row in corrections.stored_corrections(self.store)]
+
+    def undo(self, correction_id: str) -> None:
+        corrections.undo(self.store, correction_id)
+
+    def load_kb(self, path: Path, name: str, source: str, progress: bool = False) -> KbReport:
+        """`name` gives the format and begins each error. `source` is what `status` shows."""
+        with staged(path, name, progress) as entries:
+            return kb_loading.load_kb(entries, source, self.store, self.settings, progress)
+
+    def unload_kb(self, progress: bool = False) -> KbReport:
+        return kb_loading.unload_kb(self.store, self.settings, progress)
+
+    def rebuild(self, progress: bool = False) -> None:
+        kb_loading.rebuild(self.store, self.settings, progress)
 
     def export(self, output: IO[bytes], style: rdf.ExportFormat, part: Selection) -> None:
         rdf.export(self.store, output, style, self.settings.base_iri, part)

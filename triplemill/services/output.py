@@ -15,6 +15,11 @@ CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
+class ReportFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
 class RowFormat(StrEnum):
     TABLE = "table"
     JSON = "json"

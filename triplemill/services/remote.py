@@ -1,8 +1,11 @@
 """The graph through the `triplemill serve` that holds the embedded store."""
 
+import gzip
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO, Any
 from urllib.parse import quote
 
@@ -12,11 +15,15 @@ from triplemill.graph.rdf import ExportFormat
 from triplemill.graph.store import Row
 from triplemill.schemas import errors
 from triplemill.schemas.batches import batches
+from triplemill.schemas.corrections import Correction, Request
 from triplemill.schemas.documents import Document
-from triplemill.schemas.knowledge import KnownEntity, Selection
+from triplemill.schemas.kb import KbReport
+from triplemill.schemas.knowledge import ExplainedEntity, Selection
 from triplemill.schemas.reports import Job, Status
 from triplemill.services import limits
 from triplemill.services.holder import Holder
+from triplemill.workers.kb_files import listed_line
+from triplemill.workers.kb_staging import staged
 
 DOCUMENTS_PER_REQUEST = 20_000
 BYTES_PER_REQUEST = 32 * 2**20
@@ -68,10 +75,34 @@ class RemoteAccess:
         rows: list[Row] = result["rows"]
         return iter(rows)
 
-    def entity(self, entity_id: str) -> KnownEntity:
-        return KnownEntity(
+    def entity(self, entity_id: str) -> ExplainedEntity:
+        return ExplainedEntity(
             **self._call("GET", f"/entities/{_segment(entity_id)}", params={"limit": 1})
         )
+
+    def correct(self, request: Request) -> Correction:
+        return Correction(**self._call("POST", "/corrections", json=request.model_dump()))
+
+    def corrections(self) -> list[Correction]:
+        return [Correction(**row) for row in self._call("GET", "/corrections")]
+
+    def undo(self, correction_id: str) -> None:
+        self._call("DELETE", f"/corrections/{_segment(correction_id)}")
+
+    def load_kb(self, path: Path, name: str, source: str, progress: bool = False) -> KbReport:
+        """Only the entries are sent: a dump is mostly other things."""
+        with staged(path, name, progress) as entries, TemporaryFile() as spool:
+            with gzip.open(spool, "wt", compresslevel=1) as packed:
+                packed.writelines(map(listed_line, entries()))
+            spool.seek(0)
+            parameters = {"name": "entries.jsonl.gz", "source": source}
+            return KbReport(**self._call("PUT", "/kb", params=parameters, content=spool))
+
+    def unload_kb(self, progress: bool = False) -> KbReport:
+        return KbReport(**self._call("DELETE", "/kb"))
+
+    def rebuild(self, progress: bool = False) -> None:
+        self._call("POST", "/rebuild")
 
     def export(self, output: IO[bytes], style: ExportFormat, part: Selection) -> None:
         filters = {"relation": part.relations, "document": part.documents}

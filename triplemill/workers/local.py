@@ -3,17 +3,20 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeAlias
+from functools import cache
+from typing import TypeAlias, TypeVar
 
 from triplemill.graph.lookups import has_task, is_current
 from triplemill.graph.store import Store
 from triplemill.graph.tasks import Outcome, record
 from triplemill.schemas.documents import Document
-from triplemill.schemas.extraction import Extraction
 from triplemill.schemas.reports import Failure, IngestReport
 from triplemill.schemas.settings import Settings
-from triplemill.workers.pipeline import evidence_of, extract_document, load_extractor, write_batches
+from triplemill.workers.kb_cache import KbCache
+from triplemill.workers.kb_loading import relink
+from triplemill.workers.pipeline import Pipeline, write_batches
 
+Result = TypeVar("Result")
 Item: TypeAlias = Document | Failure
 Observer: TypeAlias = Callable[[Failure | None], None]
 """Called once for each item, with its failure if it has one."""
@@ -24,16 +27,19 @@ QUEUED_CHARACTERS = 1_000_000
 
 
 def extract_all(
-    items: Iterable[Item], settings: Settings
-) -> Iterator[tuple[Item, Extraction | Failure]]:
-    """Each item with its outcome. Documents keep their order."""
-    queue: deque[tuple[Document, Future[Extraction | Failure]]] = deque()
+    items: Iterable[Item], settings: Settings, load: Callable[[], Callable[[Document], Result]]
+) -> Iterator[tuple[Item, Result | Failure]]:
+    """Each item with its outcome. Documents keep their order.
+
+    `load` gives the work to do, and is not called before there is a document to do it on.
+    """
+    queue: deque[tuple[Document, Future[Result]]] = deque()
 
     def is_full(incoming: Document) -> bool:
         characters = len(incoming.text) + sum(len(document.text) for document, _ in queue)
         return len(queue) >= QUEUED_PER_THREAD * settings.threads or characters > QUEUED_CHARACTERS
 
-    def oldest() -> tuple[Document, Extraction | Failure]:
+    def oldest() -> tuple[Document, Result]:
         document, future = queue.popleft()
         return document, future.result()
 
@@ -45,8 +51,7 @@ def extract_all(
                 continue
             while queue and (is_full(item) or queue[0][1].done()):
                 yield oldest()
-            extractor = load_extractor(settings.heads, settings.cache)
-            queue.append((item, pool.submit(extract_document, extractor, item)))
+            queue.append((item, pool.submit(load(), item)))
         while queue:
             yield oldest()
     finally:
@@ -58,9 +63,14 @@ def ingest(
 ) -> IngestReport:
     report = IngestReport()
 
+    @cache
+    def pipeline() -> Pipeline:
+        return Pipeline(settings, KbCache(settings).current(store))
+
     def is_settled(document: Document) -> bool:
-        extractor = load_extractor(settings.heads, settings.cache)
-        return is_current(store, document, extractor.name) and not has_task(store, document.id)
+        return is_current(store, document, pipeline().extractor.name) and not has_task(
+            store, document.id
+        )
 
     def changed() -> Iterator[Item]:
         for item in items:
@@ -71,16 +81,18 @@ def ingest(
                 yield item
 
     def outcomes() -> Iterator[Outcome]:
-        for item, outcome in extract_all(changed(), settings):
-            if isinstance(outcome, Failure):
-                report.failures.append(outcome)
-                observe(outcome)
+        for item, outcome in extract_all(changed(), settings, lambda: pipeline().evidence):
+            failure = outcome if isinstance(outcome, Failure) else outcome.failure
+            if failure:
+                report.failures.append(failure)
             else:
                 report.done += 1
-                observe(None)
-            if isinstance(item, Document):
-                yield item, evidence_of(item, outcome)
+            observe(failure)
+            if isinstance(item, Document) and not isinstance(outcome, Failure):
+                yield item, outcome
 
     for batch in write_batches(outcomes()):
-        record(store, batch)
+        if stale := record(store, batch):  # Another process has replaced the KB.
+            pipeline.cache_clear()
+            relink(stale, store, settings)
     return report

@@ -5,16 +5,19 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from triplemill.graph.evidence import Evidence, extraction_evidence, failure_evidence
+from triplemill.graph.evidence import Evidence, extraction_evidence, failure_evidence, mention_id
 from triplemill.graph.tasks import Outcome
 from triplemill.schemas.batches import batches
 from triplemill.schemas.documents import Document
 from triplemill.schemas.errors import InputError, ModelError
 from triplemill.schemas.extraction import Extraction
+from triplemill.schemas.kb import Link
 from triplemill.schemas.reports import Failure
+from triplemill.schemas.settings import Settings
 
 if TYPE_CHECKING:
     from triplemill.models.extractor import Extractor
+    from triplemill.workers.linking import LinkingHeads, OpenKb
 
 WRITE_DOCUMENTS = 25
 WRITE_CHARACTERS = 100_000
@@ -29,24 +32,62 @@ def load_extractor(heads: str | None, cache_folder: Path) -> "Extractor":
     return Extractor(locate_heads(heads), cache_folder)
 
 
-def extract_document(extractor: "Extractor", document: Document) -> Extraction | Failure:
-    try:
-        return extractor.extract(document)
-    except InputError as error:
-        return Failure(source=document.id, cause=str(error))
-    except ModelError:
-        raise
-    except Exception as error:  # One document must not stop the others.
-        cause = (
-            f"Extraction failed ({error!r:.300}). This is a fault in triplemill: please report it."
-        )
-        return Failure(source=document.id, cause=cause)
+def linking_heads(settings: Settings) -> "LinkingHeads":
+    from triplemill.workers.linking import load_linking_heads
+
+    return load_linking_heads(settings.heads, settings.cache)
 
 
-def evidence_of(document: Document, outcome: Extraction | Failure) -> Evidence:
-    if isinstance(outcome, Failure):
-        return failure_evidence(document, outcome.cause)
-    return extraction_evidence(document, outcome)
+class Pipeline:
+    """Safe to share between threads."""
+
+    def __init__(self, settings: Settings, kb: "OpenKb | None") -> None:
+        self.extractor = load_extractor(settings.heads, settings.cache)
+        self._linking, self._kb = linking_heads(settings), kb
+
+    def extraction(self, document: Document) -> Extraction:
+        if self._kb is None:
+            return self.extractor.extract(document)
+        extraction, evidence = self._run(document)
+        entities = []
+        for entity in extraction.entities:
+            row = evidence.mentions[mention_id(document.id, entity)]
+            link = {name: row[name] for name in Link._fields if name in row}
+            entities.append(entity.model_copy(update=link))
+        return extraction.model_copy(update={"entities": entities})
+
+    def extraction_or_failure(self, document: Document) -> Extraction | Failure:
+        try:
+            return self.extraction(document)
+        except Exception as error:
+            return Failure(source=document.id, cause=_cause(error))
+
+    def evidence(self, document: Document) -> Evidence:
+        try:
+            return self._run(document)[1]
+        except Exception as error:
+            return self.failure(document, _cause(error))
+
+    def failure(self, document: Document, cause: str) -> Evidence:
+        return self._linking.link(failure_evidence(document, cause), self._kb)
+
+    def _run(self, document: Document) -> tuple[Extraction, Evidence]:
+        extraction, reading = self.extractor.extract_and_read(document)
+        evidence = extraction_evidence(document, extraction)
+        # Heads on another trunk leave the vectors until a KB calls for them.
+        needed = self._linking.vectors.head.manifest.trunk.fingerprint
+        if needed == self.extractor.trunk.built.fingerprint:
+            evidence = self._linking.with_vectors(evidence, reading)
+        return extraction, self._linking.link(evidence, self._kb)
+
+
+def _cause(error: Exception) -> str:
+    """One document must not stop the others, unless the fault is in the models."""
+    if isinstance(error, ModelError):
+        raise error
+    if isinstance(error, InputError):
+        return str(error)
+    return f"Extraction failed ({error!r:.300}). This is a fault in triplemill: please report it."
 
 
 def write_batches(outcomes: Iterable[Outcome]) -> Iterator[list[Outcome]]:

@@ -6,18 +6,16 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from threading import Event, Thread
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from triplemill.graph import tasks
-from triplemill.graph.evidence import failure_evidence
 from triplemill.graph.lookups import is_current
 from triplemill.graph.store import Store
 from triplemill.schemas.errors import StoreError, StoreUnavailableError
 from triplemill.schemas.settings import Settings
-from triplemill.workers.pipeline import evidence_of, extract_document, load_extractor, write_batches
-
-if TYPE_CHECKING:
-    from triplemill.models.extractor import Extractor
+from triplemill.workers.kb_cache import KbCache
+from triplemill.workers.kb_loading import relink
+from triplemill.workers.pipeline import Pipeline, write_batches
 
 Result = TypeVar("Result")
 IDS_PER_MESSAGE = 16
@@ -32,25 +30,26 @@ log = logging.getLogger("triplemill")
 
 def work_on(ids: Collection[str], store: Store, settings: Settings) -> None:
     """Safe to repeat, and to run beside another call with the same ids."""
-    extractor = load_extractor(settings.heads, settings.cache)
+    pipeline = Pipeline(settings, _patiently(partial(KbCache(settings).current, store)))
     waiting = set(ids)
     while waiting and (
         held := _patiently(partial(tasks.claim, store, waiting, settings.lease_seconds))
     ):
         with _renewing(store, held, settings.lease_seconds):
-            for outcomes in write_batches(_outcomes(held, store, extractor)):
-                _patiently(partial(tasks.record, store, outcomes, held.token))
+            for outcomes in write_batches(_outcomes(held, store, pipeline)):
+                if stale := _patiently(partial(tasks.record, store, outcomes, held.token)):
+                    _patiently(partial(relink, stale, store, settings))
         waiting -= {document.id for document in held.documents}
 
 
-def _outcomes(held: tasks.Claim, store: Store, extractor: "Extractor") -> Iterator[tasks.Outcome]:
+def _outcomes(held: tasks.Claim, store: Store, pipeline: Pipeline) -> Iterator[tasks.Outcome]:
     for document in held.documents:
         if held.attempt > MOST_ATTEMPTS:
-            yield document, failure_evidence(document, GAVE_UP)
-        elif _patiently(partial(is_current, store, document, extractor.name)):
+            yield document, pipeline.failure(document, GAVE_UP)
+        elif _patiently(partial(is_current, store, document, pipeline.extractor.name)):
             yield document, None
         else:
-            yield document, evidence_of(document, extract_document(extractor, document))
+            yield document, pipeline.evidence(document)
 
 
 def _patiently(call: Callable[[], Result]) -> Result:

@@ -2,7 +2,8 @@
 
 _ENDS = """s.id AS id, s.type AS type, s.name AS name, s.aliases AS aliases, o.id AS object_id,
 o.type AS object_type, o.name AS object_name, o.aliases AS object_aliases,
-o.value AS object_value"""
+o.value AS object_value, s.kb_id AS kb_id, o.kb_id AS object_kb_id,
+s.fine_types AS fine_types, o.fine_types AS object_fine_types"""
 
 _FACTS = f"OPTIONAL MATCH (s)-[f]->(o) RETURN {_ENDS}, type(f) AS relation"
 ALL_ENTITIES = f"MATCH (s:Entity) WHERE NOT s.type IN ['Date', 'Quantity'] {_FACTS}"
@@ -19,7 +20,9 @@ WHERE c.confidence >= $min_confidence AND (size($relations) = 0 OR c.relation IN
 WITH d, m, c, n
 MATCH (m)-[:REFERS_TO]->(s)
 MATCH (n)-[:REFERS_TO]->(o)
-RETURN {_ENDS}, c.relation AS relation, m.id + '-' + c.relation + '-' + n.id AS claim,
+WITH d, m, c, n, s, o WHERE s.key <> o.key
+RETURN {_ENDS}, s.key AS key, o.key AS object_key,
+       c.relation AS relation, m.id + '-' + c.relation + '-' + n.id AS claim,
        c.confidence AS confidence, c.extractor AS extractor, c.sentence AS sentence,
        c.spans AS spans, d.id AS document, d.title AS title, d.date AS date, d.url AS url"""
 CLAIMS_OF_ALL = f"MATCH (d:Document) WITH d {_CLAIMS}"

@@ -7,8 +7,22 @@ KEYS = (
     ("Task", "document"),
     ("Job", "id"),
     ("Meta", "format_version"),
+    ("NameProfile", "key"),
+    ("MatchKey", "key"),
+    ("DocumentFootprint", "document"),
+    ("FormerId", "id"),
+    ("GraphCorrection", "id"),
+    ("KbPart", "key"),
 )
-LOOKUPS = (("Entity", "id"), ("Entity", "name"))
+LOOKUPS = (
+    ("Entity", "id"),
+    ("Entity", "name"),
+    ("Entity", "kb_id"),
+    ("DocumentFootprint", "wording"),
+    ("DocumentFootprint", "origin"),
+    ("FormerId", "document"),
+    ("FormerId", "mention"),
+)
 
 # Here a unique constraint would see a duplicate when a new node gains a label.
 ARCADEDB = [

@@ -9,7 +9,16 @@ from fastapi.security import HTTPBearer
 
 from triplemill.schemas import errors
 from triplemill.services.direct import DirectAccess
-from triplemill.services.http import documents, entities, exports, jobs, monitoring, queries
+from triplemill.services.http import (
+    corrections,
+    documents,
+    entities,
+    exports,
+    jobs,
+    kb,
+    monitoring,
+    queries,
+)
 from triplemill.services.http.common import PROBLEMS
 from triplemill.services.http.gate import Gate
 
@@ -35,7 +44,7 @@ def create_app(access: DirectAccess, own_token: str) -> FastAPI:
     )
     app.state.access = access
     documented_key = [Depends(HTTPBearer(auto_error=False))] if key else []  # The gate checks it.
-    for routes in (documents, jobs, entities, queries, exports, monitoring):
+    for routes in (documents, jobs, entities, corrections, kb, queries, exports, monitoring):
         app.include_router(routes.router, dependencies=documented_key)
     app.include_router(monitoring.open_router)
     app.add_api_route("/", lambda: RedirectResponse("/docs"), include_in_schema=False)

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from triplemill.graph import lookups
 from triplemill.graph.rdf import describe_entity
-from triplemill.schemas.knowledge import KnownEntity, KnownFact
+from triplemill.schemas.knowledge import ExplainedEntity, KnownEntity, KnownFact
 from triplemill.schemas.ontology import EntityType
 from triplemill.services.direct import require
 from triplemill.services.http.common import Access, Limit, Offset
@@ -21,7 +21,7 @@ class EntityPage(BaseModel):
     next_offset: int | None
 
 
-class EntityWithFacts(KnownEntity):
+class EntityWithFacts(ExplainedEntity):
     facts: list[KnownFact]
     next_offset: int | None
 
@@ -53,7 +53,7 @@ def read(
     limit: Limit = 50,
     evidence: Annotated[int, Query(ge=1, le=100, description="Claims to show for a fact.")] = 5,
 ) -> EntityWithFacts | Response:
-    """The entity with its facts in both directions, or its RDF if that is what is accepted.
+    """The entity with its variants and its facts both ways, or its RDF if that is accepted.
 
     This is the entity's IRI. An earlier id gives the current entity.
     """
@@ -65,5 +65,8 @@ def read(
     response.headers["Vary"] = "Accept"
     facts = lookups.facts_of(access.store, entity, offset, limit + 1, evidence)
     return EntityWithFacts(
-        **entity, facts=facts[:limit], next_offset=offset + limit if facts[limit:] else None
+        **entity,
+        variants=lookups.variants_of(access.store, entity),
+        facts=facts[:limit],
+        next_offset=offset + limit if facts[limit:] else None,
     )

@@ -71,6 +71,8 @@ def media_type(headers: Headers) -> str:
 
 
 def _body_limit(path: str, headers: Headers) -> int:
+    if path == "/kb":
+        return limits.KB_BYTES
     if path != "/documents":
         return limits.OTHER_BODY_BYTES
     return (

@@ -1,0 +1,1 @@
+"""Which mentions are one entity. docs/identity.md gives the rules."""
