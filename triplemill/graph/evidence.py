@@ -14,7 +14,7 @@ from triplemill.graph.store import Row
 from triplemill.schemas.documents import Document
 from triplemill.schemas.extraction import Entity, Extraction, Span
 from triplemill.schemas.kb import Link
-from triplemill.schemas.names import fold
+from triplemill.schemas.names import fold, tidy
 from triplemill.schemas.ontology import NAMED_TYPES
 from triplemill.schemas.reports import Failure
 
@@ -112,14 +112,14 @@ def extraction_evidence(document: Document, extraction: Extraction) -> Evidence:
                 "extractor": extraction.extractor,
                 "sentence": " ".join(document.text[one.start : one.end] for one in fact.evidence),
                 "spans": _flat(fact.evidence),
-            }
+            } | ({"pages": fact.pages} if fact.pages else {})
     outcome = {"status": "done", "language": extraction.language, "extractor": extraction.extractor}
     return Evidence({**document_row(document), **outcome}, mentions, claims)
 
 
 def _mention_row(document: Document, key: str, entities: Sequence[Entity]) -> Row:
     spans = [span for entity in entities for span in entity.mentions]
-    written = {" ".join(document.text[span.start : span.end].split()) for span in spans}
+    written = {tidy(document.text[span.start : span.end]) for span in spans}
     return {
         "id": key,
         **entities[0].model_dump(

@@ -158,6 +158,8 @@ def _claim(base: str, row: Row, document: NamedNode) -> Iterator[Quad]:
     yield _quad(claim, "prov:wasAttributedTo", _iri(base, "extractors", row["extractor"]))
     yield _quad(claim, "prov:value", Literal(row["sentence"]))
     yield _quad(claim, "tm:confidence", _decimal(row["confidence"]))
+    for page in row["pages"] or ():
+        yield _quad(claim, "tm:page", Literal(page))
     for start, end in zip(row["spans"][::2], row["spans"][1::2], strict=True):
         span = NamedNode(f"{claim.value}#{start}-{end}")
         yield _quad(claim, "tm:evidence", span)

@@ -3,9 +3,11 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping
 from datetime import date as Date
 from datetime import datetime
+from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field, JsonValue, ValidationError, field_validator
@@ -71,6 +73,19 @@ class Document(BaseModel, frozen=True, extra="allow"):
     @property
     def day(self) -> Date | None:
         return Date.fromisoformat(self.date[:10]) if self.date and len(self.date) >= 10 else None
+
+    def pages_of(self, spans: Iterable[tuple[int, int]]) -> list[int]:
+        """By the field `page_starts`, which a PDF has."""
+        if not (starts := self._page_starts):
+            return []
+        ends = ((bisect_right(starts, start), bisect_left(starts, end)) for start, end in spans)
+        return sorted({page for first, last in ends for page in range(first, last + 1)})
+
+    @cached_property
+    def _page_starts(self) -> list[int]:
+        given = self.__pydantic_extra__.get("page_starts")
+        starts = [each for each in given if type(each) is int] if isinstance(given, list) else []
+        return starts if starts[:1] == [0] and sorted(starts) == given else []
 
     def digest(self) -> str:
         return hashlib.sha256(json.dumps(self.model_dump(), sort_keys=True).encode()).hexdigest()[

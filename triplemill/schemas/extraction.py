@@ -35,6 +35,8 @@ class Fact(BaseModel, frozen=True):
     confidence: float
     evidence: list[Span]
     """Whole sentences, in order."""
+    pages: list[int] = []
+    """Those that the evidence stands on, from 1, if the document has pages."""
 
 
 class Extraction(BaseModel, frozen=True):

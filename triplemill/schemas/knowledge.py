@@ -40,6 +40,7 @@ class Evidence(BaseModel):
     url: str | None
     sentence: str
     spans: list[Span]
+    pages: list[int] = Field(description="From 1. Empty unless the document has pages.")
     confidence: float
     extractor: str
 

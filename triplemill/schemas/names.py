@@ -18,6 +18,11 @@ LEGAL_FORM = regex.compile(
 MINOR_WORDS = frozenset("a an and at de for in of on the to".split())  # noqa: SIM905
 
 
+def tidy(written: str) -> str:
+    """As it is shown: in NFC, on one line."""
+    return " ".join(unicodedata.normalize("NFC", written).split())
+
+
 def fold(name: str) -> str:
     """The name without differences of case, width, Unicode form or spacing."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

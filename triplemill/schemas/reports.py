@@ -28,6 +28,8 @@ class _Outcomes(BaseModel):
 
 class IngestReport(_Outcomes):
     unchanged: int = 0
+    removed: int = 0
+    """Rows without ids of their own that their file no longer has."""
 
 
 class Status(_Outcomes):

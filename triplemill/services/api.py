@@ -23,9 +23,11 @@ from triplemill.services.direct import DirectAccess
 from triplemill.services.following import Access, follow
 from triplemill.services.holder import find_holder
 from triplemill.services.progress import observer, show_failure
+from triplemill.services.superseded import remove_superseded
 from triplemill.workers import local
 from triplemill.workers.kb_loading import relink_pending
 from triplemill.workers.pipeline import load_extractor
+from triplemill.workers.readers.rows import Listings
 from triplemill.workers.sources import Source, read_sources
 
 Location: TypeAlias = str | os.PathLike[str]
@@ -57,25 +59,15 @@ class Graph:
 
     def ingest(self, *sources: Source, progress: bool = False) -> IngestReport:
         """Takes paths of files and folders, `Document`s, dicts like them, and lists of these."""
-        items = read_sources(sources, self._settings.data)
+        listings: Listings = {}
+        items = read_sources(sources, self._settings.data, listings)
         if store := self._local_store():
             with observer(sources, self._settings, progress) as observe:
-                return local.ingest(items, store, self._settings, observe)
-        unreadable: list[Failure] = []
-
-        def documents() -> Iterator[Document]:
-            for item in tqdm(
-                items, "Queueing", unit="doc", leave=False, disable=None if progress else True
-            ):
-                if isinstance(item, Failure):
-                    unreadable.append(item)
-                    if progress:
-                        show_failure(item)
-                else:
-                    yield item
-
-        report = self._follow(self._access.submit(documents()), progress)
-        return IngestReport(done=report.done, failures=unreadable + report.failures)
+                report = local.ingest(items, store, self._settings, observe)
+        else:
+            report = self._queue(items, progress)
+        report.removed = remove_superseded(self._access, listings)
+        return report
 
     def retry(self, *, progress: bool = False) -> IngestReport:
         """Tries the failed documents again, and waits for them and for any that are queued."""
@@ -195,6 +187,23 @@ class Graph:
         if isinstance(self._access, DirectAccess) and not self._settings.redis_url:
             return self._access.store
         return None
+
+    def _queue(self, items: Iterable[Document | Failure], progress: bool) -> IngestReport:
+        unreadable: list[Failure] = []
+
+        def documents() -> Iterator[Document]:
+            for item in tqdm(
+                items, "Queueing", unit="doc", leave=False, disable=None if progress else True
+            ):
+                if isinstance(item, Failure):
+                    unreadable.append(item)
+                    if progress:
+                        show_failure(item)
+                else:
+                    yield item
+
+        report = self._follow(self._access.submit(documents()), progress)
+        return IngestReport(done=report.done, failures=unreadable + report.failures)
 
     def _follow(self, job_ids: Sequence[str], progress: bool) -> IngestReport:
         report = follow(self._access, job_ids, progress)

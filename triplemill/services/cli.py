@@ -27,9 +27,7 @@ app = typer.Typer(
 )
 # JSON allows these raw, but many readers of JSON Lines would end the line at them.
 LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-Paths = Annotated[
-    list[str], typer.Argument(metavar="PATH...", help=".txt and .jsonl files, or folders of them.")
-]
+Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, or folders of them.")]
 
 
 def _show_version(wanted: bool) -> None:
@@ -62,7 +60,8 @@ def retry() -> None:
 
 
 def _finish(report: IngestReport) -> None:
-    print(f"{report.done} done, {report.unchanged} unchanged, {report.failed} failed")
+    removed = f", {report.removed} removed" if report.removed else ""
+    print(f"{report.done} done, {report.unchanged} unchanged, {report.failed} failed{removed}")
     raise typer.Exit(1 if report.failures else 0)
 
 

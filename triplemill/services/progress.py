@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from tqdm import tqdm
 
@@ -11,7 +12,8 @@ from triplemill.schemas.reports import Failure
 from triplemill.schemas.settings import Settings
 from triplemill.services.output import printable
 from triplemill.workers.local import Observer
-from triplemill.workers.sources import Source, read_sources
+from triplemill.workers.readers.folders import count_documents
+from triplemill.workers.sources import Source
 
 
 def show_failure(failure: Failure) -> None:
@@ -23,8 +25,9 @@ def observer(sources: Sequence[Source], settings: Settings, shown: bool) -> Iter
     """The bar appears on a terminal only. Failures are always printed when `shown`."""
     with tqdm(desc="Documents", unit="doc", disable=None if shown else True) as bar:
         # Only paths are sure to bear being read twice.
-        if not bar.disable and all(isinstance(source, str | os.PathLike) for source in sources):
-            bar.reset(total=sum(1 for _ in read_sources(sources, settings.data)))
+        paths = [Path(source) for source in sources if isinstance(source, str | os.PathLike)]
+        if not bar.disable and len(paths) == len(sources):
+            bar.reset(total=sum(count_documents(path, settings.data) for path in paths))
 
         def observe(failure: Failure | None) -> None:
             if failure and shown:

@@ -1,19 +1,18 @@
 """The rows of a KB file: JSON Lines, a Wikidata dump or CSV, plain or compressed."""
 
 import bz2
-import csv
 import gzip
 import json
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from triplemill.schemas.errors import InputError
 from triplemill.schemas.kb import KbEntry, KbType
-from triplemill.workers.readers import NOT_UTF8, SAVE_AS_UTF8
+from triplemill.workers.readers.prose import NOT_UTF8, SAVE_AS_UTF8
+from triplemill.workers.readers.tables import csv_records
 
 LONGEST_LINE = 32_000_000
 LONGEST_ID = 300
@@ -21,7 +20,6 @@ LONGEST_NAME = 500
 LANGUAGES = ("en", "mul", "ko")
 COLUMNS = ("id", "name", "aliases", "type", "description")
 SYNONYMS = {"alias": "aliases", "types": "type"}
-LINES_ABOVE_HEADER = 10
 OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open}
 # Extracts of Wikidata's N-Triples often keep its escapes in their names.
 ESCAPED = re.compile(r"\\u(?![Dd][89A-Fa-f]|000)([0-9A-Fa-f]{4})")
@@ -62,39 +60,21 @@ def _lines(file: IO[str], name: str) -> Iterator[str]:
 
 
 def _table_rows(lines: Iterator[str], name: str) -> Iterator[Row]:
-    above, delimiter, header = _table_header(lines, name)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = above + 1
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells):
-                yield Row(line, _table_entry(header, cells))
-            line = above + reader.line_num + 1
-    except csv.Error as error:  # After a stray quote, no later row can be trusted.
-        yield Row(line, InputError(f"The row is not valid CSV ({error}). Check its quotes."))
-
-
-def _table_header(lines: Iterator[str], name: str) -> tuple[int, str, list[str]]:
-    """Its line, its separator and its columns. A spreadsheet may have a title above it."""
-    for number, line in enumerate(islice(lines, LINES_ABOVE_HEADER), 1):
-        delimiter = max(",;\t", key=line.count)
-        cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
-        header = [SYNONYMS.get(column := cell.strip().lower(), column) for cell in cells]
-        if {"id", "name"} <= set(header) and all(header.count(one) < 2 for one in COLUMNS):
-            return number, delimiter, header
-    raise InputError(
+    no_header = (
         f"{name}:1: The first row must name each column once: id and name, "
         "and if you have them aliases, type and description."
     )
+    for line, row in csv_records(lines, _table_header, no_header):
+        yield Row(line, row if isinstance(row, InputError) else _table_entry(row))
 
 
-def _table_entry(header: list[str], cells: list[str]) -> KbEntry | InputError:
-    if any(cell.strip() for cell in cells[len(header) :]):
-        return InputError(
-            f"The row has {len(cells)} fields and the header {len(header)}. "
-            "Put quotes around a field that holds the separator."
-        )
-    row = dict(zip(header, cells, strict=False))
+def _table_header(cells: Sequence[str]) -> list[str] | None:
+    header = [SYNONYMS.get(column := cell.strip().lower(), column) for cell in cells]
+    is_header = {"id", "name"} <= set(header) and all(header.count(one) < 2 for one in COLUMNS)
+    return header if is_header else None
+
+
+def _table_entry(row: Mapping[str, str]) -> KbEntry | InputError:
     if not row.get("name", "").strip():
         return InputError("The name is empty. Give the entry a name.")
     aliases, types = (re.split(r"[|;\r\n]", row.get(column, "")) for column in ("aliases", "type"))

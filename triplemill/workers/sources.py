@@ -7,15 +7,27 @@ from typing import Any, TypeAlias
 
 from triplemill.schemas.documents import Document
 from triplemill.schemas.reports import Failure
-from triplemill.workers.readers import Found, read_path, read_row
+from triplemill.workers.readers.folders import read_path
+from triplemill.workers.readers.rows import Found, Listings, read_row
 
 OneSource: TypeAlias = str | os.PathLike[str] | Document | Mapping[str, Any]
 Source: TypeAlias = OneSource | Iterable[OneSource]
 
 
-def read_sources(sources: Iterable[Source], skip: Path) -> Iterator[Document | Failure]:
-    numbered = enumerate(_flatten(sources), 1)
-    return distinct(item for number, source in numbered for item in _read(source, number, skip))
+def read_sources(
+    sources: Iterable[Source], skip: Path, listings: Listings | None = None
+) -> Iterator[Document | Failure]:
+    """`listings` is filled as files are read."""
+
+    def read() -> Iterator[Found | Failure]:
+        for number, source in enumerate(_flatten(sources), 1):
+            if isinstance(source, str | os.PathLike):
+                yield from read_path(Path(source), skip, {} if listings is None else listings)
+            else:
+                row = source.model_dump() if isinstance(source, Document) else source
+                yield read_row(f"document {number}", row)
+
+    return distinct(read())
 
 
 def distinct(items: Iterable[Found | Failure]) -> Iterator[Document | Failure]:
@@ -40,10 +52,3 @@ def _flatten(sources: Iterable[Source]) -> Iterator[OneSource]:
             yield source
         else:
             yield from source
-
-
-def _read(source: OneSource, number: int, skip: Path) -> Iterable[Found | Failure]:
-    if isinstance(source, str | os.PathLike):
-        return read_path(Path(source), skip)
-    row = source.model_dump() if isinstance(source, Document) else source
-    return [read_row(f"document {number}", row)]

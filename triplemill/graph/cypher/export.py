@@ -24,7 +24,8 @@ WITH d, m, c, n, s, o WHERE s.key <> o.key
 RETURN {_ENDS}, s.key AS key, o.key AS object_key,
        c.relation AS relation, m.id + '-' + c.relation + '-' + n.id AS claim,
        c.confidence AS confidence, c.extractor AS extractor, c.sentence AS sentence,
-       c.spans AS spans, d.id AS document, d.title AS title, d.date AS date, d.url AS url"""
+       c.spans AS spans, c.pages AS pages,
+       d.id AS document, d.title AS title, d.date AS date, d.url AS url"""
 CLAIMS_OF_ALL = f"MATCH (d:Document) WITH d {_CLAIMS}"
 CLAIMS_OF_DOCUMENTS = (
     f"UNWIND $documents AS wanted MATCH (d:Document {{id: wanted}}) WITH d {_CLAIMS}"

@@ -6,6 +6,9 @@ RETURN d.status AS status, d.digest AS digest, d.extractor AS extractor"""
 
 DOCUMENT = "MATCH (d:Document {id: $id}) RETURN properties(d) AS document"
 DOCUMENT_IDS = "MATCH (d:Document) RETURN d.id AS id"
+IDS_BETWEEN = """
+MATCH (d:Document) WHERE d.id > $least AND d.id < $most RETURN d.id AS id
+UNION MATCH (t:Task) WHERE t.document > $least AND t.document < $most RETURN t.document AS id"""
 RESOLVE_ENTITY = "MATCH (:Mention {id: $id})-[:REFERS_TO]->(e) RETURN properties(e) AS entity"
 
 SEARCH_ENTITIES = """
@@ -32,7 +35,7 @@ MATCH (n)-[:REFERS_TO]->(far)
 WITH m, c, far WHERE far.key = $far
 MATCH (m)-[:IN_DOCUMENT]->(d)
 RETURN d.id AS document, d.url AS url, c.sentence AS sentence, c.spans AS spans,
-       c.confidence AS confidence, c.extractor AS extractor
+       coalesce(c.pages, []) AS pages, c.confidence AS confidence, c.extractor AS extractor
 ORDER BY confidence DESC, document LIMIT $limit"""
 
 COUNT_DOCUMENTS = "MATCH (d:Document) RETURN d.status AS status, count(*) AS count"

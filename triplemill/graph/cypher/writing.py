@@ -30,5 +30,7 @@ CREATE_CLAIMS = """
 UNWIND $rows AS row
 MATCH (s:Mention {id: row.subject})
 MATCH (o:Mention {id: row.object})
-CREATE (s)-[:CLAIMS {relation: row.relation, confidence: row.confidence,
-                     extractor: row.extractor, sentence: row.sentence, spans: row.spans}]->(o)"""
+CREATE (s)-[c:CLAIMS {relation: row.relation, confidence: row.confidence,
+                      extractor: row.extractor, sentence: row.sentence, spans: row.spans}]->(o)
+WITH c, row WHERE row.pages IS NOT NULL
+SET c.pages = row.pages"""

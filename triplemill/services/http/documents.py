@@ -1,7 +1,8 @@
 """Submitting, reading and deleting documents."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+import pickle
+from collections.abc import Iterable, Iterator
 from tempfile import SpooledTemporaryFile
 from typing import IO, Literal
 
@@ -19,7 +20,8 @@ from triplemill.services import limits
 from triplemill.services.direct import DirectAccess, require
 from triplemill.services.http.common import Access
 from triplemill.services.http.gate import media_type
-from triplemill.workers.readers import Found, read_file
+from triplemill.workers.readers.formats import read_file
+from triplemill.workers.readers.rows import Found
 from triplemill.workers.sources import distinct
 
 router = APIRouter(prefix="/documents", tags=["documents"])
@@ -33,7 +35,6 @@ BODIES = {
         "schema": {"type": "object", "properties": {"files": {"type": "array", "items": BINARY}}}
     },
 }
-Reader = Callable[[], Iterable[Found | Failure]]
 
 
 class StoredDocument(BaseModel, extra="allow"):
@@ -55,12 +56,14 @@ async def submit(request: Request, response: Response, access: Access) -> Job:
     kind = media_type(request.headers)
     if kind == "application/json":
         body = await request.body()
-        job = await run_in_threadpool(_accept, access, lambda: _one_document(body))
+        job = await run_in_threadpool(_accept, access, _one_document(body))
     elif kind in JSON_LINES:
         with SpooledTemporaryFile(max_size=2**20) as spool:
             async for chunk in request.stream():
                 spool.write(chunk)
-            job = await run_in_threadpool(_accept, access, lambda: _files([("body.jsonl", spool)]))
+            spool.seek(0)
+            rows = read_file(spool, "body.jsonl", None, {})
+            job = await run_in_threadpool(_accept, access, rows)
     elif kind == "multipart/form-data":
         async with request.form(max_files=limits.FILES_PER_UPLOAD) as form:
             parts = [part for _, part in form.multi_items()]
@@ -69,7 +72,7 @@ async def submit(request: Request, response: Response, access: Access) -> Job:
             ]
             if len(files) < len(parts):
                 raise InputError("A part of the form is not a file. Send files only.")
-            job = await run_in_threadpool(_accept, access, lambda: _files(files))
+            job = await run_in_threadpool(_accept, access, _files(files))
     else:
         raise HTTPException(415, f"Set Content-Type to one of {', '.join(BODIES)}.")
     response.headers["Location"] = f"/jobs/{job.id}"
@@ -89,44 +92,49 @@ def delete(document_id: str, access: Access) -> None:
     access.delete(document_id)
 
 
-def _accept(access: DirectAccess, reader: Reader) -> Job:
-    """Reads the upload twice, so that one past a limit is refused whole."""
+def _accept(access: DirectAccess, items: Iterable[Found | Failure]) -> Job:
+    """Reads the whole upload first, so that one past a limit is refused whole."""
     failures: list[Failure] = []
-    count = characters = 0
-    for item in distinct(reader()):
-        if isinstance(item, Failure):
-            failures.append(item)
-        else:
-            count, characters = count + 1, characters + len(item.model_dump_json())
-        if len(failures) > limits.FAILURES_PER_UPLOAD:
+    count = 0
+    with SpooledTemporaryFile(max_size=2**20) as spool:
+        for item in distinct(items):
+            if isinstance(item, Failure):
+                failures.append(item)
+            else:
+                count += 1
+                pickle.dump(item, spool)
+            if len(failures) > limits.FAILURES_PER_UPLOAD:
+                raise InputError(
+                    f"Over {limits.FAILURES_PER_UPLOAD:,} rows are bad, so none was accepted. "
+                    f"{failures[0]}"
+                )
+            if count > limits.DOCUMENTS_PER_UPLOAD or spool.tell() > 2 * limits.UPLOAD_BYTES:
+                raise TooLargeError(
+                    f"The upload holds over {limits.DOCUMENTS_PER_UPLOAD:,} documents, or unpacks "
+                    f"to over {limits.UPLOAD_BYTES >> 19} MB. Send it in parts."
+                )
+        if not count:
             raise InputError(
-                f"Over {limits.FAILURES_PER_UPLOAD:,} rows are bad, so none was accepted. "
-                f"{failures[0]}"
+                "\n".join(map(str, failures)) or "There is no file. Attach at least one."
             )
-        if count > limits.DOCUMENTS_PER_UPLOAD or characters > 2 * limits.UPLOAD_BYTES:
-            raise TooLargeError(
-                f"The upload holds over {limits.DOCUMENTS_PER_UPLOAD:,} documents, or unpacks to "
-                f"over {limits.UPLOAD_BYTES >> 19} MB. Send it in parts."
-            )
-    if not count:
-        raise InputError(str(failures[0]) if failures else "There is no file. Attach at least one.")
-    [job] = access.submit(item for item in distinct(reader()) if isinstance(item, Document))
+        spool.seek(0)
+        [job] = access.submit(pickle.load(spool) for _ in range(count))
     if failures:
         jobs.reject(access.store, job, failures)
     return access.job(job)
 
 
-def _one_document(body: bytes) -> list[Found]:
+def _one_document(body: bytes) -> Iterator[Found]:
     try:
         row = json.loads(body)
     except (ValueError, RecursionError) as error:
         raise InputError(f"The body is not valid JSON ({error}). Send one object.") from error
     if not isinstance(row, dict):
         raise InputError(f"The body is not a JSON object. Send one, or several as {JSON_LINES[0]}.")
-    return [Found("body", parse_document(row))]
+    yield Found("body", parse_document(row))
 
 
 def _files(files: Iterable[tuple[str, IO[bytes]]]) -> Iterator[Found | Failure]:
     for name, file in files:
         file.seek(0)
-        yield from read_file(file, name, name)
+        yield from read_file(file, name, name, {})
