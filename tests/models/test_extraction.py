@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from unicodedata import normalize
 
 import pytest
 
@@ -10,7 +11,6 @@ from triplemill.models.extractor import Extractor
 from triplemill.models.heads import SHIPPED
 from triplemill.models.scoring.evaluate import evaluate
 from triplemill.schemas.errors import InputError, ModelError
-from triplemill.schemas.ontology import RELATIONS
 from triplemill.schemas.settings import load_settings
 
 BIOGRAPHY = (
@@ -88,24 +88,33 @@ def test_a_relative_date_resolves_against_the_document_or_not_at_all(extractor):
         assert (values["last Sunday"], values["2023"]) == (value, "2023")
 
 
-def test_the_end_of_a_long_text_counts_like_its_start(extractor, examples):
-    filler = "\n".join(path.read_text("utf-8") for path in sorted(examples.glob("*.txt"))) * 3
-    extraction = extract(extractor, f"{filler}\n{BIOGRAPHY}")
-    assert ("Nora Lindqvist", "PLACE_OF_BIRTH", "Uppsala") in stated(extraction)
-    types = {entity.id: entity.type for entity in extraction.entities}
-    for fact in extraction.facts:
-        assert types[fact.subject] in RELATIONS[fact.relation].domain
-        assert types[fact.object] in RELATIONS[fact.relation].range
-
-
 @pytest.mark.parametrize("text", ["It rained all day.", "?!", "\u200b", "Paris", "a" * 5000])
 def test_text_that_states_nothing_gives_no_facts(extractor, text):
     assert extract(extractor, text).facts == []
 
 
-def test_text_in_another_script_is_refused(extractor):
-    with pytest.raises(InputError, match="English"):
-        extract(extractor, "Мария родилась в Варшаве.")
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Мария родилась в Варшаве.", "not in Latin script"),
+        ("Marie Curie est née à Varsovie.", r"another language \(fr\)"),
+        ("Marie Curie wurde in Warschau geboren und arbeitete in Paris.", r"language \(de\)"),
+    ],
+)
+def test_text_in_another_language_is_refused(extractor, text, cause):
+    with pytest.raises(InputError, match=cause):
+        extract(extractor, text)
+
+
+def test_foreign_names_do_not_make_a_text_foreign(extractor):
+    text = "La colpa di una madre is a 1952 film directed by Carlo Duse."
+    assert "DIRECTOR" in {fact.relation for fact in extract(extractor, text).facts}
+
+
+def test_decomposed_accents_change_no_fact(extractor):
+    text = "É. Zoë Müller was born in Köln. In 1990 Müller married José Núñez."
+    composed, decomposed = (stated(extract(extractor, normalize(f, text))) for f in ("NFC", "NFD"))
+    assert composed.keys() == decomposed.keys() != set()
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,12 @@
 """What the heads find in a reading. Positions count tokens, end exclusive."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
+from triplemill.models.arrays import Ints
 from triplemill.schemas.ontology import EntityType, Relation
 
 ENTITY_TYPES = list(EntityType)
@@ -23,10 +27,11 @@ class Cluster:
     mentions: tuple[Mention, ...]
     pronouns: tuple[int, ...] = ()
 
-    @property
-    def references(self) -> list[int]:
-        """The first token of each mention and pronoun."""
-        return [*(mention.first for mention in self.mentions), *self.pronouns]
+    @cached_property
+    def references(self) -> Ints:
+        """For each mention, then each pronoun: its first token, its stop, and 1 if a pronoun."""
+        named = [(mention.first, mention.stop, 0) for mention in self.mentions]
+        return np.array(named + [(at, at + 1, 1) for at in self.pronouns], np.int64)
 
 
 @dataclass(frozen=True)

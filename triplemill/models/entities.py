@@ -9,6 +9,7 @@ from triplemill.models.quantities import parse_quantity
 from triplemill.models.reading import Reading
 from triplemill.schemas.dates import date_in_prose
 from triplemill.schemas.extraction import Entity, Span
+from triplemill.schemas.names import tidy
 from triplemill.schemas.ontology import EntityType
 
 
@@ -19,8 +20,8 @@ def describe(identifier: str, reading: Reading, cluster: Cluster, today: date | 
 
     in_title = [each[:2] for each in cluster.mentions if each.first < reading.title_tokens]
     in_body = [each[:2] for each in cluster.mentions if each.first >= reading.title_tokens]
-    names = [" ".join(reading.surface(*tokens).split()) for tokens in in_body + in_title]
-    topic = re.sub(r" \(.*\)$", "", " ".join(reading.text[: reading.body_start].split()))
+    names = [tidy(reading.surface(*tokens)) for tokens in in_body + in_title]
+    topic = re.sub(r" \(.*\)$", "", tidy(reading.text[: reading.body_start]))
     name = topic if topic in names else _fullest(names).removeprefix("the ")
     value: str | int | float | None = None
     unit = None

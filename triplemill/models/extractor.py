@@ -5,12 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import regex
-
 from triplemill.models.annotations import Claim, Cluster, Mention
 from triplemill.models.coreference.predict import find_clusters
 from triplemill.models.entities import describe
 from triplemill.models.heads import Head
+from triplemill.models.language import require_english
 from triplemill.models.mentions.predict import find_mentions
 from triplemill.models.reading import Reading, read
 from triplemill.models.relations.confidence import Calibration
@@ -18,13 +17,12 @@ from triplemill.models.relations.predict import RelationFinder
 from triplemill.models.trunk.encoder import Trunk, shared_trunk
 from triplemill.models.trunk.spec import TrunkSpec
 from triplemill.schemas.documents import Document
-from triplemill.schemas.errors import InputError, ModelError
+from triplemill.schemas.errors import ModelError
 from triplemill.schemas.extraction import Extraction, Fact, Span
 from triplemill.schemas.ontology import BY_PROPERTY
 
 # Raise it when a change to the code gives other extractions, so that `ingest` redoes old ones.
-REVISION = 1
-LEAST_LATIN_SHARE = 0.4
+REVISION = 2
 
 
 @dataclass(frozen=True)
@@ -79,14 +77,14 @@ class Extractor:
         return self.extract_and_read(document)[0]
 
     def extract_and_read(self, document: Document) -> tuple[Extraction, Reading]:
-        _require_latin_script(document.text)
+        require_english(document.text)
         analysis = self.analyse(document.text, document.title)
         reading, clusters = analysis.reading, analysis.clusters
         facts = []
         for claim in analysis.claims:
             confidence = self.calibration.confidence(claim, clusters)
             if confidence >= self.calibration.threshold:
-                facts.append(_fact(reading, claim, confidence))
+                facts.append(_fact(document, reading, claim, confidence))
         related = {end for fact in facts for end in (fact.subject, fact.object)}
         entities = [
             describe(f"e{index}", reading, cluster, document.day)
@@ -103,7 +101,7 @@ class Extractor:
         return extraction, reading
 
 
-def _fact(reading: Reading, claim: Claim, confidence: float) -> Fact:
+def _fact(document: Document, reading: Reading, claim: Claim, confidence: float) -> Fact:
     spans = [reading.body_span(*reading.sentence_bounds[at : at + 2]) for at in claim.sentences]
     return Fact(
         subject=f"e{claim.subject}",
@@ -112,12 +110,5 @@ def _fact(reading: Reading, claim: Claim, confidence: float) -> Fact:
         object=f"e{claim.object}",
         confidence=round(confidence, 3),
         evidence=[Span(start=start, end=end) for start, end in spans],
+        pages=document.pages_of(spans),
     )
-
-
-def _require_latin_script(text: str) -> None:
-    latin = len(regex.sub(r"\P{Latin}+", "", text))
-    if latin < LEAST_LATIN_SHARE * len(regex.sub(r"\P{L}+", "", text)):
-        raise InputError(
-            "The text is not in Latin script, and the heads read English. Give English text."
-        )

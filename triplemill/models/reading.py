@@ -1,15 +1,17 @@
 """A document as the heads see it: tokens, their trunk features, and sentences."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-import sentencex
 
 from triplemill.models.annotations import Mention
 from triplemill.models.arrays import Floats, Ints
+from triplemill.models.sections import section_bounds
+from triplemill.models.sentences import sentence_starts
 from triplemill.models.trunk.encoder import Trunk
 
 LONGEST_SENTENCE = 256
@@ -27,6 +29,8 @@ class Reading:
     features: Floats
     sentence_bounds: Ints
     """Each sentence's first token, then the number of tokens."""
+    section_bounds: list[int]
+    """The same for the sections of the body."""
 
     @cached_property
     def sentence_of(self) -> Ints:
@@ -36,6 +40,10 @@ class Reading:
     @cached_property
     def title_tokens(self) -> int:
         return int(np.searchsorted(self.starts, self.body_start))
+
+    def section_of(self, token: int) -> int:
+        """The title is part of the first."""
+        return max(bisect_right(self.section_bounds, token) - 1, 0)
 
     def surface(self, first: int, stop: int) -> str:
         return self.text[self.starts[first] : self.ends[stop - 1]]
@@ -59,18 +67,22 @@ def read(trunk: Trunk, body: str, title: str | None = None) -> Reading:
     # The title has a window of its own, so the body's features are the same without it.
     prefix = f"{title}\n" if title else ""
     head, rest = trunk.tokenize(prefix), trunk.tokenize(body)
-    sentences = sentencex.get_sentence_boundaries("en", body.replace("\xa0", " "))
-    firsts = np.searchsorted(rest.starts, [sentence["start_index"] for sentence in sentences])
-    count = len(head.ids) + len(rest.ids)
-    features = trunk.features(rest.ids)
+    firsts = np.searchsorted(rest.starts, list(sentence_starts(body)))
+    sentences = _divided({0, *firsts.tolist(), len(rest.ids)})
+    sections = [len(head.ids) + at for at in section_bounds(trunk, body, rest, sentences)]
+    ids = np.concatenate([head.ids, rest.ids])
+    features = np.empty((len(ids), trunk.width), np.float16)
+    for first, stop in pairwise(sorted({0, *sections})):
+        features[first:stop] = trunk.features(ids[first:stop])
     return Reading(
         text=prefix + body,
         body_start=len(prefix),
-        ids=np.concatenate([head.ids, rest.ids]),
+        ids=ids,
         starts=np.concatenate([head.starts, rest.starts + len(prefix)]),
         ends=np.concatenate([head.ends, rest.ends + len(prefix)]),
-        features=np.concatenate([trunk.features(head.ids), features]) if prefix else features,
-        sentence_bounds=_divided({0, len(head.ids), *(firsts + len(head.ids)).tolist(), count}),
+        features=features,
+        sentence_bounds=_divided({0, *(sentences + len(head.ids)).tolist()}),
+        section_bounds=sections,
     )
 
 

@@ -10,7 +10,7 @@ from triplemill.models.heads import LINKING, TYPING, locate_linking_heads
 from triplemill.models.linking.index import KbIndex
 from triplemill.models.linking.predict import Linker
 from triplemill.models.linking.vectors import MentionVectors, token_spans
-from triplemill.models.reading import Reading
+from triplemill.models.reading import Reading, read
 from triplemill.models.trunk.encoder import Trunk, shared_trunk
 from triplemill.schemas.kb import Link
 from triplemill.schemas.ontology import NAMED_TYPES
@@ -43,16 +43,10 @@ class LinkingHeads:
         named = _named(evidence)
         if not named or evidence.linking.encoder == self.vectors.name:
             return evidence
-        if reading:
-            body = slice(reading.title_tokens, None)
-            starts, ends = (
-                each[body] - reading.body_start for each in (reading.starts, reading.ends)
-            )
-            features = reading.features[body]
-        else:
-            trunk = self.load_trunk()
-            tokens = trunk.tokenize(evidence.document["text"])
-            starts, ends, features = tokens.starts, tokens.ends, trunk.features(tokens.ids)
+        reading = reading or read(self.load_trunk(), evidence.document["text"])
+        body = slice(reading.title_tokens, None)
+        starts, ends = (each[body] - reading.body_start for each in (reading.starts, reading.ends))
+        features = reading.features[body]
         things = [
             token_spans(starts, ends, list(zip(edges[::2], edges[1::2], strict=True)))
             for edges in (evidence.mentions[each]["spans"] for each in named)

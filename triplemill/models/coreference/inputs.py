@@ -7,10 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from triplemill.models.annotations import ENTITY_TYPES, Mention
-from triplemill.models.arrays import Floats, Inputs
-from triplemill.models.names import likeness, parse_name
+from triplemill.models.arrays import Floats, Inputs, Ints
+from triplemill.models.names import Name, likeness, parse_name
 from triplemill.models.reading import Reading
 from triplemill.schemas.names import fold
+from triplemill.schemas.ontology import NAMED_TYPES
 
 GAP_EDGES = np.array([1, 2, 3, 4, 6, 9, 16, 32, 64, 128])
 GAPS = len(GAP_EDGES) + 1
@@ -29,19 +30,51 @@ def group_by_name(reading: Reading, mentions: Sequence[Mention]) -> list[Group]:
 
 
 def candidate_pairs(reading: Reading, groups: Sequence[Group]) -> list[tuple[int, int]]:
-    """Names that share a stem or initials, stand close, or open the document. Linear in names."""
+    """Names that share a stem or initials, stand close, or open a section. Linear in names.
+
+    The network knows short documents, where two unlike names near the start are often one thing.
+    So between sections it is asked only about names of which one could be short for the other.
+    """
+    names = [parse_name(reading.surface(group[0].first, group[0].stop)) for group in groups]
+    sections = [{reading.section_of(each.first) for each in group} for group in groups]
+    openers = _openers(reading, groups)
     recent: dict[str, deque[int]] = defaultdict(lambda: deque(maxlen=PER_KEY))
     first_with: dict[str, int] = {}
     pairs = []
-    for later, group in enumerate(groups):
-        name = parse_name(reading.surface(group[0].first, group[0].stop))
+    for later, name in enumerate(names):
         keys = {name.letters, *name.initials, *(word[:4] for word in name.words)}
-        earlier = {*range(LEADING_NAMES), *range(max(later - NEIGHBOURS, 0), later)}
+        earlier = {
+            *range(openers[later], openers[later] + LEADING_NAMES),
+            *range(max(later - NEIGHBOURS, 0), later),
+        }
         for key in keys:
             earlier |= {first_with.setdefault(key, later), *recent[key]}
             recent[key].append(later)
-        pairs += [(each, later) for each in sorted(earlier) if each < later]
+        pairs += [
+            (each, later)
+            for each in sorted(earlier)
+            if each < later
+            and (
+                not sections[each].isdisjoint(sections[later])
+                or (groups[later][0].type in NAMED_TYPES and _could_shorten(names[each], name))
+            )
+        ]
     return pairs
+
+
+def _could_shorten(one: Name, other: Name) -> bool:
+    short, long = sorted((one, other), key=lambda name: len(name.letters))
+    return (
+        short.word_set - {"the"} <= long.word_set
+        or long.letters.startswith(short.letters)
+        or short.letters.removeprefix("the") in long.initials
+    )
+
+
+def _openers(reading: Reading, groups: Sequence[Group]) -> Ints:
+    """For each group, the first that its section introduces."""
+    sections = [reading.section_of(group[0].first) for group in groups]
+    return np.searchsorted(sections, sections)
 
 
 def coreference_inputs(
@@ -56,7 +89,7 @@ def coreference_inputs(
     return {
         "names": np.stack([_mean(reading, group[0].first, group[0].stop) for group in chosen]),
         "lead_ins": np.stack([_lead_in(reading, group[0]) for group in chosen]),
-        "ranks": np.minimum(used, LEADING_NAMES),
+        "ranks": np.minimum(used - _openers(reading, groups)[used], LEADING_NAMES),
         "earlier": np.ascontiguousarray(ends[:, 0]),
         "later": np.ascontiguousarray(ends[:, 1]),
         "types": types[ends[:, 0]] * len(ENTITY_TYPES) + types[ends[:, 1]],

@@ -1,7 +1,8 @@
 """The relation network's inputs for one passage."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 
@@ -27,6 +28,11 @@ class Passage:
     sentences: Sequence[int]
     clusters: Sequence[int]
     """Those that the sentences refer to."""
+    pairs: Mapping[frozenset[int], float] | None = None
+    """If it was gathered for some pairs only: those, with the highest logit that each may get."""
+
+    def ceiling(self, one: int, other: int) -> float:
+        return inf if self.pairs is None else self.pairs.get(frozenset((one, other)), -inf)
 
     @classmethod
     def whole(cls, reading: Reading, clusters: Sequence[Cluster]) -> "Passage":
@@ -68,7 +74,7 @@ def relation_inputs(reading: Reading, clusters: Sequence[Cluster], passage: Pass
     first_named_in = named_in * (named_in.cumsum(1) == 1)
     entity_tokens = owns.astype(np.float32) @ covers
     names = [parse_name(longest_name(reading, cluster)) for cluster in chosen]
-    order = np.argsort(np.argsort([cluster.mentions[0].first for cluster in chosen], kind="stable"))
+    order = np.argsort(np.argsort(np.where(owns, first, len(tokens)).min(1), kind="stable"))
     return {
         "features": reading.features[tokens],
         "tags": tags,
@@ -90,21 +96,15 @@ def relation_inputs(reading: Reading, clusters: Sequence[Cluster], passage: Pass
 
 
 def longest_name(reading: Reading, cluster: Cluster) -> str:
-    return max((reading.surface(each.first, each.stop) for each in cluster.mentions), key=len)
+    firsts, stops, _ = cluster.references[: len(cluster.mentions)].T
+    longest = int((reading.ends[stops - 1] - reading.starts[firsts]).argmax())
+    return reading.surface(firsts[longest], stops[longest])
 
 
 def _references(clusters: Sequence[Cluster], tokens: Ints) -> tuple[Ints, Ints, Ints, np.ndarray]:
     """First and last position, cluster and kind of each mention or pronoun among `tokens`."""
-    rows = np.array(
-        [
-            (first, stop, index, is_pronoun)
-            for index, cluster in enumerate(clusters)
-            for first, stop, is_pronoun in [
-                *((each.first, each.stop, 0) for each in cluster.mentions),
-                *((at, at + 1, 1) for at in cluster.pronouns),
-            ]
-        ]
-    )
-    rows = rows[np.isin(rows[:, 0], tokens)]
-    first, stop = np.searchsorted(tokens, rows[:, :2].T)
-    return first, stop - 1, rows[:, 2], rows[:, 3].astype(bool)
+    rows = np.concatenate([cluster.references for cluster in clusters])
+    owners = np.repeat(np.arange(len(clusters)), [len(cluster.references) for cluster in clusters])
+    inside = tokens.take(np.searchsorted(tokens, rows[:, 0]), mode="clip") == rows[:, 0]
+    first, stop = np.searchsorted(tokens, rows[inside, :2].T)
+    return first, stop - 1, owners[inside], rows[inside, 2].astype(bool)

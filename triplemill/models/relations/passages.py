@@ -1,6 +1,7 @@
-"""Divides a long document into overlapping passages that the relation network can hold."""
+"""Divides a document into passages that the relation network can hold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,29 +13,41 @@ MOST_TOKENS = 768
 MOST_CLUSTERS = 48
 
 
-def clusters_by_sentence(reading: Reading, clusters: Sequence[Cluster]) -> list[set[int]]:
-    present: list[set[int]] = [set() for _ in reading.sentence_bounds[1:]]
-    for index, cluster in enumerate(clusters):
-        for token in cluster.references:
-            present[reading.sentence_of[token]].add(index)
-    return present
+class Layout:
+    """Which sentences refer to which clusters."""
 
+    def __init__(self, reading: Reading, clusters: Sequence[Cluster]) -> None:
+        self._reading = reading
+        self._lengths = np.diff(reading.sentence_bounds).tolist()
+        self._title = [0] if reading.title_tokens else []
+        self.sentences_of = [
+            sorted(set(reading.sentence_of[cluster.references[:, 0]].tolist()))
+            for cluster in clusters
+        ]
+        self.present: list[set[int]] = [set() for _ in self._lengths]
+        for index, sentences in enumerate(self.sentences_of):
+            for sentence in sentences:
+                self.present[sentence].add(index)
 
-def passages(reading: Reading, present: Sequence[set[int]]) -> Iterator[Passage]:
-    """Each repeats the title and the last third of the one before."""
-    lengths = np.diff(reading.sentence_bounds)
-    title = [0] if reading.title_tokens else []
-    start = covered = len(title)
-    while covered < len(present):
-        stop = covered + 1
-        clusters = set().union(*(present[at] for at in [*title, *range(start, stop)]))
-        while (
-            stop < len(present)
-            and lengths[start : stop + 1].sum() <= MOST_TOKENS
-            and len(clusters | present[stop]) <= MOST_CLUSTERS
-        ):
-            clusters |= present[stop]
-            stop += 1
-        if len(clusters) > 1:
-            yield Passage([*title, *range(start, stop)], sorted(clusters))
-        start, covered = stop - (stop - start + 1) // 3, stop
+    def passage(self, sentences: Collection[int]) -> Passage:
+        """Each has the title."""
+        chosen = sorted({*self._title, *sentences})
+        return Passage(chosen, sorted(set().union(*(self.present[at] for at in chosen))))
+
+    def fits(self, sentences: Collection[int]) -> bool:
+        return (
+            sum(self._lengths[at] for at in sentences) <= MOST_TOKENS
+            and len(self.passage(sentences).clusters) <= MOST_CLUSTERS
+        )
+
+    def sections(self) -> Iterator[Passage]:
+        """A short document is one. A section that names too many things is divided."""
+        bounds = np.searchsorted(self._reading.sentence_bounds, self._reading.section_bounds)
+        if self.fits(range(bounds[0], bounds[-1])):
+            bounds = bounds[[0, -1]]
+        for first, stop in pairwise(sorted(set(bounds.tolist()))):
+            for at in range(first + 1, stop):
+                if not self.fits(range(first, at + 1)):
+                    yield self.passage(range(first, at))
+                    first = at
+            yield self.passage(range(first, stop))

@@ -8,7 +8,8 @@ from triplemill.models.annotations import ENTITY_TYPES, Claim, Cluster
 from triplemill.models.arrays import Floats, Network
 from triplemill.models.reading import Reading
 from triplemill.models.relations.inputs import Passage, relation_inputs
-from triplemill.models.relations.passages import clusters_by_sentence, passages
+from triplemill.models.relations.passages import Layout
+from triplemill.models.relations.sentence_sets import distant_pairs, merged
 from triplemill.schemas.ontology import Relation
 
 LOWEST_LOGIT = -3.0
@@ -32,22 +33,33 @@ class RelationFinder:
 
     def find(self, reading: Reading, clusters: Sequence[Cluster]) -> list[Claim]:
         """Every claim above LOWEST_LOGIT, each from the passage that supports it best."""
-        present = clusters_by_sentence(reading, clusters)
+        return self.find_with_passages(reading, clusters)[0]
+
+    def find_with_passages(
+        self, reading: Reading, clusters: Sequence[Cluster]
+    ) -> tuple[list[Claim], list[Passage]]:
+        layout = Layout(reading, clusters)
         best: dict[tuple[int, int, int], Claim] = {}
-        for passage in passages(reading, present):
+
+        def judge(passage: Passage) -> Passage:
             outputs = self._network(relation_inputs(reading, clusters, passage))
             logits = self._by_ontology(outputs["relations"], clusters, passage)
             for row, column, label in np.argwhere(logits > LOWEST_LOGIT).tolist():
                 subject, obj = passage.clusters[row], passage.clusters[column]
-                logit = float(logits[row, column, label])
+                logit = min(float(logits[row, column, label]), passage.ceiling(subject, obj))
                 key = (subject, obj, label)
-                if key in best and best[key].logit >= logit:
+                if logit <= (best[key].logit if key in best else LOWEST_LOGIT):
                     continue
                 scores = (outputs["evidence"][row, column] + outputs["evidence"][column, row]) / 2
                 by_sentence = dict(zip(passage.sentences, scores.tolist(), strict=True))
-                if sentences := _evidence(reading, by_sentence, present, (subject, obj)):
+                if sentences := _evidence(reading, by_sentence, layout.present, (subject, obj)):
                     best[key] = Claim(subject, self._relations[label], obj, logit, sentences)
-        return [best[key] for key in sorted(best)]
+            return passage
+
+        sections = [judge(each) for each in layout.sections() if len(each.clusters) > 1]
+        pairs = distant_pairs(layout, list(best.values()), sections)
+        sets = [judge(each) for each in merged(layout, pairs)]
+        return [best[key] for key in sorted(best)], sections + sets
 
     def _by_ontology(self, logits: Floats, clusters: Sequence[Cluster], passage: Passage) -> Floats:
         """Makes inverses agree, and rules out what breaks a domain or a range."""

@@ -92,7 +92,7 @@ def _checked(
 def _presence(reading: Reading, clusters: Sequence[Cluster]) -> Bools:
     present = np.zeros((len(clusters), len(reading.sentence_bounds) - 1), bool)
     for row, cluster in zip(present, clusters, strict=True):
-        row[reading.sentence_of[cluster.references]] = True
+        row[reading.sentence_of[cluster.references[:, 0]]] = True
     return present
 
 

@@ -4,21 +4,28 @@ from collections import defaultdict
 from collections.abc import Iterable, Set
 from statistics import fmean
 
+from triplemill.models.annotations import Cluster
 from triplemill.models.coreference.pronouns import attach_pronouns
 from triplemill.models.datasets.labelled import LabelledDocument, Triple
 from triplemill.models.extractor import Extractor
 from triplemill.models.gold import gold_clusters
-from triplemill.models.reading import read
+from triplemill.models.reading import Reading, read
 from triplemill.models.scoring.metrics import Tally, harmonic_mean, percent
 
 NamedFact = tuple[str, str, str]
 
 
-def logits_given_entities(extractor: Extractor, document: LabelledDocument) -> dict[Triple, float]:
+def read_given_entities(
+    extractor: Extractor, document: LabelledDocument
+) -> tuple[Reading, list[Cluster]]:
     reading = read(extractor.trunk, document.text)
     clusters = gold_clusters(reading, document)
     reading = reading.keeping_whole(each for cluster in clusters for each in cluster.mentions)
-    claims = extractor.finder.find(reading, attach_pronouns(reading, clusters))
+    return reading, attach_pronouns(reading, clusters)
+
+
+def logits_given_entities(extractor: Extractor, document: LabelledDocument) -> dict[Triple, float]:
+    claims = extractor.finder.find(*read_given_entities(extractor, document))
     return {Triple(one.subject, one.relation.property, one.object): one.logit for one in claims}
 
 

@@ -54,6 +54,7 @@ class Trunk:
             ) from error
         self._opening, self._closing = self._tokenizer.encode("").ids
         self.width = self._positions.shape[1] * len(spec.taps)
+        self.window = len(self._positions) - 2
 
     def tokenize(self, text: str) -> Tokens:
         encoding = self._tokenizer.encode(
@@ -70,11 +71,10 @@ class Trunk:
 
     def features(self, ids: Ints) -> Floats:
         """One row a token. In a long text each comes from the window where it is more central."""
-        size = len(self._positions) - 2
         features = np.empty((len(ids), self.width), np.float16)
         start = filled = 0
         while filled < len(ids):
-            end = min(start + size, len(ids))
+            end = min(start + self.window, len(ids))
             keep = end if end == len(ids) else end - WINDOW_OVERLAP // 2
             features[filled:keep] = self._window(ids[start:end])[filled - start : keep - start]
             start, filled = end - WINDOW_OVERLAP, keep
@@ -82,7 +82,9 @@ class Trunk:
 
     def word_vectors(self, text: str) -> Floats:
         """One row a token, straight from the word table."""
-        ids = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return self.token_vectors(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def token_vectors(self, ids: Ints | list[int]) -> Floats:
         return np.asarray(self._words)[ids].astype(np.float32)
 
     def embed(self, ids: Ints) -> Inputs:

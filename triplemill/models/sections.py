@@ -1,0 +1,66 @@
+"""Divides a long text where its subject changes. Each section is one window of the trunk."""
+
+import re
+from itertools import pairwise
+
+import numpy as np
+
+from triplemill.models.arrays import Floats, Ints
+from triplemill.models.trunk.encoder import Tokens, Trunk
+
+MOST_SENTENCES = 40
+LEAST_LIKENESS = 0.02
+FADE = 0.85
+PARAGRAPH = 0.5
+CONTINUING = 0.4
+REFERS_BACK = re.compile(
+    r"(?:\S+ ){0,5}?(?:he|she|it|they|his|her|its|their|this|these|also)\b", re.I
+)
+
+
+def section_bounds(trunk: Trunk, text: str, tokens: Tokens, sentences: Ints) -> list[int]:
+    """Each section's first token, then the number of tokens.
+
+    The division keeps the most likeness between the sentences inside sections.
+    """
+    if len(tokens.ids) <= trunk.window:
+        return [0, len(tokens.ids)]
+    vectors = _sentence_vectors(trunk, tokens.ids, sentences)
+    within = np.array([_opening(text, tokens, first) for first in sentences[:-1]])
+    best, starts = np.zeros(len(sentences)), {}
+    for stop in range(1, len(sentences)):
+        last = stop - 1
+        reach = int(np.searchsorted(sentences, sentences[stop] - trunk.window))
+        earliest = min(max(reach, stop - MOST_SENTENCES), last)
+        likeness = vectors[earliest:last][::-1] @ vectors[last] - LEAST_LIKENESS
+        within[earliest:last] += np.cumsum(likeness * FADE ** np.arange(len(likeness)))[::-1]
+        totals = best[earliest:stop] + within[earliest:stop]
+        best[stop], starts[stop] = totals.max(), earliest + int(totals.argmax())
+    chosen = [len(sentences) - 1]
+    while chosen[-1]:
+        chosen.append(starts[chosen[-1]])
+    return [int(sentences[at]) for at in reversed(chosen)]
+
+
+def _opening(text: str, tokens: Tokens, first: int) -> float:
+    """What speaks for or against a section that begins at this token."""
+    start = tokens.starts[first]
+    space = text[tokens.ends[first - 1] : start] if first else ""
+    words = " ".join(text[start : start + 200].split())
+    return PARAGRAPH * (space.count("\n") > 1) - CONTINUING * bool(REFERS_BACK.match(words))
+
+
+def _sentence_vectors(trunk: Trunk, ids: Ints, sentences: Ints) -> Floats:
+    """From the word table, which lists the rare words last. They weigh most."""
+    vocabulary, positions = np.unique(ids, return_inverse=True)
+    words = trunk.token_vectors(vocabulary)
+    words = _unit(words - words.mean(0)) * np.log(vocabulary + 2, dtype=np.float32)[:, None] ** 2
+    sums = _unit(
+        np.stack([words[positions[first:stop]].sum(0) for first, stop in pairwise(sentences)])
+    )
+    return _unit(sums - sums.mean(0))
+
+
+def _unit(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6)
+    return scaled
