@@ -29,6 +29,14 @@ def test_csv_text_never_becomes_a_formula():
     ]
 
 
+def test_nor_does_it_where_a_semicolon_ends_a_cell():
+    rows = [{"a": "x;=1+1; - y", "b": ["x;@SUM(1)"]}]
+    assert list(csv.reader(io.StringIO(written(rows, RowFormat.CSV))))[1] == [
+        "x;'=1+1; - y",
+        '["x;\'@SUM(1)"]',
+    ]
+
+
 def test_a_table_shows_markup_and_escape_codes_as_text():
     table = written(ROWS, RowFormat.TABLE)
     assert "[red]c\ufffd[2J" in table

@@ -4,6 +4,7 @@ import re
 import shutil
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from threading import RLock
@@ -74,10 +75,13 @@ class EmbeddedStore:
             self._database.command("opencypher", statement)
 
     def read(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> Rows:
+        return self._rows(cypher, parameters, False)
+
+    def _rows(self, cypher: str, parameters: Mapping[str, Any] | None, element_ids: bool) -> Rows:
         try:
             with self._database.query("opencypher", cypher, dict(parameters or {})) as results:
                 for result in results:
-                    yield plain(result.to_dict(), _convert)
+                    yield plain(result.to_dict(), partial(_convert, element_ids))
         except arcadedb.ArcadeDBError as error:
             if "QueryNotIdempotentException" in str(error):
                 raise refused_write() from error
@@ -85,12 +89,14 @@ class EmbeddedStore:
                 raise timed_out() from error
             raise failed_query(_cause(error)) from error
 
-    def read_untrusted(self, cypher: str, parameters: Mapping[str, Any], seconds: float) -> Rows:
+    def read_untrusted(
+        self, cypher: str, parameters: Mapping[str, Any], seconds: float, element_ids: bool = False
+    ) -> Rows:
         # Per thread. The documented setting would also cut off exports and writes.
         limit = jpype.JClass("com.arcadedb.query.sql.executor.CommandTimeoutOverride")
         limit.set(round(1000 * seconds))
         try:
-            yield from self.read(cypher, parameters)
+            yield from self._rows(cypher, parameters, element_ids)
         finally:
             limit.clear()
 
@@ -140,12 +146,14 @@ def _cause(error: Exception) -> str:
     return message[:400].rstrip(". ")
 
 
-def _convert(value: Any) -> Any:
+def _convert(element_ids: bool, value: Any) -> Any:
     if isinstance(value, jpype.JClass("com.arcadedb.query.opencypher.traversal.TraversalPath")):
         return {"nodes": list(value.getVertices()), "relationships": list(value.getEdges())}
     if isinstance(value, jpype.JClass("com.arcadedb.database.Document")):
         properties = arcadedb.convert_java_to_python(value.toMap(False))
         if isinstance(value, jpype.JClass("com.arcadedb.graph.Edge")):
-            return {"type": str(value.getTypeName()), "properties": properties}
-        return {"labels": str(value.getTypeName()).split("~"), "properties": properties}
+            ends = {"start": str(value.getOut()), "end": str(value.getIn())} if element_ids else {}
+            return {"type": str(value.getTypeName()), "properties": properties, **ends}
+        own = {"element_id": str(value.getIdentity())} if element_ids else {}
+        return {"labels": str(value.getTypeName()).split("~"), "properties": properties, **own}
     return value.isoformat() if hasattr(value, "isoformat") else str(value)

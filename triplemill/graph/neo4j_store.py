@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import partial
 from typing import Any
 
 import neo4j
@@ -68,10 +69,12 @@ class Neo4jStore:
         with self._reading(None) as transaction:
             yield from _rows(transaction.run(cypher, dict(parameters or {})))
 
-    def read_untrusted(self, cypher: str, parameters: Mapping[str, Any], seconds: float) -> Rows:
+    def read_untrusted(
+        self, cypher: str, parameters: Mapping[str, Any], seconds: float, element_ids: bool = False
+    ) -> Rows:
         with self._reading(seconds) as transaction:
             _check_plan(transaction.run(f"EXPLAIN {cypher}", dict(parameters)).consume().plan or {})
-            yield from _rows(transaction.run(cypher, dict(parameters)))
+            yield from _rows(transaction.run(cypher, dict(parameters)), element_ids)
 
     def write(self, work: Callable[[Run], Result]) -> Result:
         def attempt(transaction: neo4j.ManagedTransaction) -> Result:
@@ -142,15 +145,18 @@ def _check_plan(plan: Mapping[str, Any]) -> None:
         _check_plan(child)
 
 
-def _rows(result: neo4j.Result) -> Iterator[Row]:
-    return (plain(dict(record), _convert) for record in result)
+def _rows(result: neo4j.Result, element_ids: bool = False) -> Iterator[Row]:
+    return (plain(dict(record), partial(_convert, element_ids)) for record in result)
 
 
-def _convert(value: Any) -> Any:
+def _convert(element_ids: bool, value: Any) -> Any:
     if isinstance(value, Node):
-        return {"labels": sorted(value.labels), "properties": dict(value)}
+        own = {"element_id": value.element_id} if element_ids else {}
+        return {"labels": sorted(value.labels), "properties": dict(value), **own}
     if isinstance(value, Relationship):
-        return {"type": value.type, "properties": dict(value)}
+        nodes = zip(("start", "end"), value.nodes, strict=True)
+        ends = {name: node.element_id for name, node in nodes if element_ids and node is not None}
+        return {"type": value.type, "properties": dict(value), **ends}
     if isinstance(value, Path):
         return {"nodes": list(value.nodes), "relationships": list(value.relationships)}
     if isinstance(value, Point):

@@ -24,8 +24,13 @@ class Store(Protocol):
     def read(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> Rows:
         """Streams rows of JSON values, and refuses to write."""
 
-    def read_untrusted(self, cypher: str, parameters: Mapping[str, Any], seconds: float) -> Rows:
-        """As `read`, with a time limit and whatever further checks the database allows."""
+    def read_untrusted(
+        self, cypher: str, parameters: Mapping[str, Any], seconds: float, element_ids: bool = False
+    ) -> Rows:
+        """As `read`, with a time limit and whatever further checks the database allows.
+
+        With `element_ids`, a node has `element_id` and a relationship `start` and `end`.
+        """
 
     def write(self, work: Callable[[Run], Result]) -> Result:
         """Does all of `work` or none of it. It may be called again after a deadlock."""

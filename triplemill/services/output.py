@@ -12,7 +12,8 @@ from typing import Any, TextIO
 from triplemill.graph.store import Row
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+# Where a cell's text would be run. In much of Europe a spreadsheet also starts one at a semicolon.
+FORMULA = re.compile(r"""^(?=\s*[=+\-@\uff1d]|[\t\r])|(?<=[;\t\r\n])(?= *"*(?:[=@]|[+\-]\S))""")
 
 
 class ReportFormat(StrEnum):
@@ -50,7 +51,8 @@ def _json(_: list[str], rows: Iterable[Row], output: TextIO) -> None:
 
 def _csv(columns: list[str], rows: Iterable[Row], output: TextIO) -> None:
     def cell(value: Any) -> str:
-        return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else _text(value)
+        is_number = isinstance(value, int | float)
+        return _text(value) if is_number else FORMULA.sub("'", _text(value))
 
     writer = csv.writer(output)
     writer.writerow(map(cell, columns))

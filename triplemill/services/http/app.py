@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse, RedirectResponse
+from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 
 from triplemill.schemas import errors
@@ -17,6 +17,7 @@ from triplemill.services.http import (
     jobs,
     kb,
     monitoring,
+    page,
     queries,
 )
 from triplemill.services.http.common import PROBLEMS
@@ -47,7 +48,7 @@ def create_app(access: DirectAccess, own_token: str) -> FastAPI:
     for routes in (documents, jobs, entities, corrections, kb, queries, exports, monitoring):
         app.include_router(routes.router, dependencies=documented_key)
     app.include_router(monitoring.open_router)
-    app.add_api_route("/", lambda: RedirectResponse("/docs"), include_in_schema=False)
+    app.include_router(page.router)
     app.add_exception_handler(errors.TriplemillError, _our_error)
     app.add_exception_handler(RequestValidationError, _invalid_request)
     app.add_middleware(Gate, api_key=key.get_secret_value() if key else None, own_token=own_token)

@@ -1,5 +1,6 @@
 """Decides who may send a request, and how large it may be."""
 
+import re
 import secrets
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -11,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from triplemill.services import limits
 
-OPEN_PATHS = {"/health", "/docs", "/openapi.json"}
+OPEN_PATHS = re.compile(r"/|/page/[\w.-]+|/health|/docs|/openapi\.json")
 SAFETY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
@@ -60,7 +61,7 @@ class Gate:
         scheme, _, bearer = headers.get("authorization", "").partition(" ")
         given = bearer if scheme.lower() == "bearer" else headers.get("x-api-key", "")
         knows_key = any(secrets.compare_digest(given.encode("latin-1"), key) for key in self._keys)
-        if self._keys and not knows_key and scope["path"] not in OPEN_PATHS:
+        if self._keys and not knows_key and not OPEN_PATHS.fullmatch(scope["path"]):
             detail = "The API key is missing or wrong. Send it as `Authorization: Bearer KEY`."
             return HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
         return None

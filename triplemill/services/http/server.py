@@ -27,7 +27,7 @@ def run_server(settings: Settings, host: str, port: int) -> None:
         if not settings.neo4j_uri:
             stack.enter_context(holding(settings.data, holder))
         app = create_app(access, holder.token)
-        print(f"Serving on {holder.url}, with its reference at {holder.url}/docs", file=sys.stderr)
+        print(f"Serving on {holder.url}, with the API's reference at /docs", file=sys.stderr)
         config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=10)
         uvicorn.Server(config).run([listener])
 
