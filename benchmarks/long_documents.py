@@ -61,10 +61,10 @@ def cost(data):
     texts |= {"names_by_commas": list_of_names(2000, ", "), "names": list_of_names(2000, "\n\n")}
     figures = {}
     with TemporaryDirectory() as folder:
-        for (name, text), command in product(texts.items(), ("extract", "ingest")):
+        for name, text in texts.items():
             (path := Path(folder, f"{name}.txt")).write_text(text, "utf-8")
             environment = {"TRIPLEMILL_DATA": str(Path(folder, name))}
-            figures[f"{command}_{name}"] = measure([command, path], environment)
+            figures[name] = measure(["ingest", path], environment)
     return figures
 
 

@@ -34,9 +34,12 @@ class Layout:
         chosen = sorted({*self._title, *sentences})
         return Passage(chosen, sorted(set().union(*(self.present[at] for at in chosen))))
 
+    def tokens(self, sentences: Collection[int]) -> int:
+        return int(sum(self._lengths[at] for at in sentences))
+
     def fits(self, sentences: Collection[int]) -> bool:
         return (
-            sum(self._lengths[at] for at in sentences) <= MOST_TOKENS
+            self.tokens(sentences) <= MOST_TOKENS
             and len(self.passage(sentences).clusters) <= MOST_CLUSTERS
         )
 

@@ -9,7 +9,7 @@ from triplemill.models.arrays import Floats, Network
 from triplemill.models.reading import Reading
 from triplemill.models.relations.inputs import Passage, relation_inputs
 from triplemill.models.relations.passages import Layout
-from triplemill.models.relations.sentence_sets import distant_pairs, merged
+from triplemill.models.relations.sentence_sets import distant_pairs, merged, within_budget
 from triplemill.schemas.ontology import Relation
 
 LOWEST_LOGIT = -3.0
@@ -58,7 +58,7 @@ class RelationFinder:
 
         sections = [judge(each) for each in layout.sections() if len(each.clusters) > 1]
         pairs = distant_pairs(layout, list(best.values()), sections)
-        sets = [judge(each) for each in merged(layout, pairs)]
+        sets = [judge(each) for each in within_budget(layout, merged(layout, pairs))]
         return [best[key] for key in sorted(best)], sections + sets
 
     def _by_ontology(self, logits: Floats, clusters: Sequence[Cluster], passage: Passage) -> Floats:

@@ -13,6 +13,8 @@ from triplemill.models.relations.passages import Layout
 LEAST_LINK_LOGIT = 1.0
 LINKS_PER_BRIDGE = 6
 SENTENCES_PER_ENTITY = 3
+REREAD_SHARE = 0.25
+FREE_TOKENS = 3_000
 
 
 class PairSet(NamedTuple):
@@ -25,7 +27,7 @@ class PairSet(NamedTuple):
 def distant_pairs(
     layout: Layout, claims: Iterable[Claim], sections: Sequence[Passage]
 ) -> Iterator[PairSet]:
-    """The ends of two claims that meet at a bridge. Few leave each bridge, so they are linear."""
+    """The ends of two claims that meet at a bridge. Hubs come last: they say the least."""
     places: dict[int, set[int]] = defaultdict(set)
     for number, section in enumerate(sections):
         for cluster in section.clusters:
@@ -37,8 +39,8 @@ def distant_pairs(
             arriving[claim.object].setdefault(claim.subject, claim)
             if len(leaving[claim.subject]) < LINKS_PER_BRIDGE:
                 leaving[claim.subject].setdefault(claim.object, claim)
-    for bridge, links in sorted(arriving.items()):
-        for start, first in sorted(links.items()):
+    for bridge in sorted(arriving, key=lambda bridge: (len(places[bridge]), bridge)):
+        for start, first in arriving[bridge].items():
             for end, second in leaving[bridge].items():
                 if places[start].isdisjoint(places[end]):
                     sentences = _about(layout, start, first) | _about(layout, end, second)
@@ -73,3 +75,12 @@ def merged(layout: Layout, sets: Iterable[PairSet]) -> Iterator[Passage]:
         pairs[pair] = ceiling
     if pairs:
         yield replace(layout.passage(sentences), pairs=pairs)
+
+
+def within_budget(layout: Layout, passages: Iterable[Passage]) -> Iterator[Passage]:
+    """The longer a document, the more of its entities recur. This keeps its cost linear."""
+    budget = FREE_TOKENS + REREAD_SHARE * layout.tokens(range(len(layout.present)))
+    for passage in passages:
+        if (budget := budget - layout.tokens(passage.sentences)) < 0:
+            return
+        yield passage
