@@ -1,6 +1,7 @@
 """The ways in which names are compared."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -10,11 +11,14 @@ STROKED_LETTERS = str.maketrans(
 )
 LATIN_ACCENTS = regex.compile(r"(?<=\p{Latin})\p{M}+")
 INSIDE_WORDS = regex.compile(r"['\u2019]|(?<=\b\p{L})\.(?=\p{L}\b)")
+POSSESSIVE = regex.compile(r"(?<=\S) ?['\u2019]s?$")
 WORD = regex.compile(r"\w+[+#]*")
 LEGAL_FORM = regex.compile(
     r"(?: (?:and )?(?:ltd|limited|inc|incorporated|corp|corporation|co|company|llc|llp|lp|plc|pty"
     r"|pte|pvt|gmbh|ag|kg|se|sa|sarl|spa|srl|nv|bv|ab|asa|oy|oyj|kk|bhd))+$"
 )
+REMEMBERED_NAMES = 20_000
+LONGEST_REMEMBERED = 500
 MINOR_WORDS = frozenset("a an and at de for in of on the to".split())  # noqa: SIM905
 
 
@@ -30,9 +34,16 @@ def fold(name: str) -> str:
 
 def plain(name: str) -> str:
     """Folded, and without accents, punctuation or a leading "the". "U.S." becomes "us"."""
+    return _plain(name) if len(name) > LONGEST_REMEMBERED else _remembered_plain(name)
+
+
+def _plain(name: str) -> str:
     bare = LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", fold(name)))
     joined = INSIDE_WORDS.sub("", unicodedata.normalize("NFC", bare).translate(STROKED_LETTERS))
     return " ".join(WORD.findall(joined)).removeprefix("the ") or fold(name)
+
+
+_remembered_plain = lru_cache(maxsize=REMEMBERED_NAMES)(_plain)
 
 
 def without_legal_form(plain_name: str) -> str:
@@ -40,9 +51,10 @@ def without_legal_form(plain_name: str) -> str:
 
 
 def without_possessive(name: str) -> str:
-    return regex.sub(r"(?<=\S) ?['\u2019]s?$", "", name.strip())
+    return POSSESSIVE.sub("", name.strip())
 
 
+@lru_cache(maxsize=REMEMBERED_NAMES)
 def initials(plain_name: str) -> str:
     """Empty for a name of one word."""
     letters = "".join(word[0] for word in plain_name.split() if word not in MINOR_WORDS)

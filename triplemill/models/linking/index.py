@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -18,7 +19,7 @@ from triplemill.models.arrays import Floats
 from triplemill.models.linking import spelling
 from triplemill.models.linking.entries import EntryEncoder
 from triplemill.schemas.kb import KbEntry, wikidata_number
-from triplemill.schemas.names import MINOR_WORDS, plain, without_legal_form
+from triplemill.schemas.names import MINOR_WORDS, REMEMBERED_NAMES, plain, without_legal_form
 
 # Raise it when a change to the code gives another index.
 REVISION = 1
@@ -59,6 +60,7 @@ class Match:
     """The name or alias that matched."""
 
 
+@lru_cache(maxsize=REMEMBERED_NAMES)
 def shortened(name: str) -> str:
     """Without a qualifier or a legal form, and plain."""
     return without_legal_form(plain(QUALIFIER.sub("", name) or name))

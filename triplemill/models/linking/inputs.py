@@ -18,6 +18,7 @@ from triplemill.schemas.names import MINOR_WORDS, plain
 
 QUERY_FEATURES = 13
 CANDIDATE_FEATURES = len(Route) + LIKENESS_FEATURES + 24
+ROUTES = tuple(Route)
 SLOTS = 16_384
 LEAST_LINKS_FOR_SLOT = 3
 
@@ -101,12 +102,13 @@ class Context:
         match, words = candidate.match, set(query.plain.split())
         number = wikidata_number(match.id)
         name = shortened(match.name)
-        unsaid = set(plain(match.written).split()) - words - MINOR_WORDS
-        unmatched = words - set(plain(match.written).split()) - MINOR_WORDS
+        written = plain(match.written)
+        unsaid = set(written.split()) - words - MINOR_WORDS
+        unmatched = words - set(written.split()) - MINOR_WORDS
         agreeing = len((match.words & self._words) - words)
         return [
-            *(route in candidate.routes for route in Route),
-            *likeness(parse_name(query.plain), parse_name(plain(match.written))),
+            *[route in candidate.routes for route in ROUTES],
+            *likeness(parse_name(query.plain), parse_name(written)),
             match.written == match.name,
             name == query.plain,
             match.written in query.name,
