@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from graphs import evidence, put, rows
 from pydantic import SecretStr
@@ -75,3 +78,11 @@ def test_neo4j_faults_name_their_remedy(neo4j):
     ]:
         with pytest.raises(StoreError, match=remedy):
             open_store(neo4j.settings.model_copy(update=change))
+
+
+def test_a_process_that_holds_the_store_ends_on_sigterm_without_a_crash(tmp_path):
+    script = (
+        "import os, time, triplemill; triplemill.Graph(); os.kill(os.getpid(), 15); time.sleep(9)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == -15
+    assert not list(tmp_path.glob("hs_err*"))

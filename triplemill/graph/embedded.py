@@ -2,12 +2,13 @@
 
 import re
 import shutil
+import signal
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
-from threading import RLock
+from threading import RLock, current_thread, main_thread
 from typing import Any
 
 import arcadedb_embedded as arcadedb
@@ -130,6 +131,9 @@ def _start_jvm() -> None:
         jars = [str(jar) for jar in Path(arcadedb.jvm.get_jar_path()).glob("*.jar")]
         library = arcadedb.jvm.get_bundled_jre_lib_path()
         jpype.startJVM(library, *JVM_OPTIONS, classpath=jars, interrupt=False)
+        # JPype takes SIGTERM over, and crashes on it unless Python has a handler for it.
+        if current_thread() is main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _create(path: Path) -> None:
