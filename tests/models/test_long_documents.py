@@ -1,11 +1,14 @@
 """Documents of many sections."""
 
+from itertools import pairwise
+
 import pytest
 
 from benchmarks.joined import joined_figures
 from benchmarks.long_documents import list_of_names
 from triplemill import Document
 from triplemill.models.datasets.docred import read_documents
+from triplemill.models.reading import read
 from triplemill.models.sentences import sentence_starts
 from triplemill.schemas.ontology import RELATIONS
 
@@ -65,6 +68,16 @@ def test_the_pairs_that_are_scored_grow_with_the_length(extractor, kind):
         return sum(len(passage.clusters) ** 2 for passage in passages)
 
     assert 0 < pairs(600) < 6 * pairs(150)
+
+
+def test_short_paragraphs_do_not_make_short_sections(extractor, filler):
+    def sections(text):
+        return read(extractor.trunk, text).section_bounds
+
+    flat = " ".join(filler.split())
+    starts = list(sentence_starts(flat))
+    paragraphs = [flat[start:end] for start, end in pairwise([*starts, len(flat)])]
+    assert sections("\n\n".join(paragraphs)) == sections(flat)
 
 
 def test_a_stray_quote_hides_no_distant_sentence_end():

@@ -6,12 +6,13 @@ from itertools import pairwise
 import numpy as np
 
 from triplemill.models.arrays import Floats, Ints
+from triplemill.models.sentences import PARAGRAPH_END
 from triplemill.models.trunk.encoder import Tokens, Trunk
 
 MOST_SENTENCES = 40
 LEAST_LIKENESS = 0.02
 FADE = 0.85
-PARAGRAPH = 0.5
+INSIDE_PARAGRAPH = 0.5
 CONTINUING = 0.4
 REFERS_BACK = re.compile(
     r"(?:\S+ ){0,5}?(?:he|she|it|they|his|her|its|their|this|these|also)\b", re.I
@@ -26,7 +27,7 @@ def section_bounds(trunk: Trunk, text: str, tokens: Tokens, sentences: Ints) -> 
     if len(tokens.ids) <= trunk.window:
         return [0, len(tokens.ids)]
     vectors = _sentence_vectors(trunk, tokens.ids, sentences)
-    within = np.array([_opening(text, tokens, first) for first in sentences[:-1]])
+    within = -_opening_costs(text, tokens, sentences, trunk.window)
     best, starts = np.zeros(len(sentences)), {}
     for stop in range(1, len(sentences)):
         last = stop - 1
@@ -42,12 +43,17 @@ def section_bounds(trunk: Trunk, text: str, tokens: Tokens, sentences: Ints) -> 
     return [int(sentences[at]) for at in reversed(chosen)]
 
 
-def _opening(text: str, tokens: Tokens, first: int) -> float:
-    """What speaks for or against a section that begins at this token."""
-    start = tokens.starts[first]
-    space = text[tokens.ends[first - 1] : start] if first else ""
-    words = " ".join(text[start : start + 200].split())
-    return PARAGRAPH * (space.count("\n") > 1) - CONTINUING * bool(REFERS_BACK.match(words))
+def _opening_costs(text: str, tokens: Tokens, sentences: Ints, window: int) -> Floats:
+    """What speaks against a section that begins at each sentence."""
+    firsts = sentences[:-1]
+    after_blanks = [blank.end() for blank in PARAGRAPH_END.finditer(text)]
+    paragraphs = np.unique([0, *np.searchsorted(tokens.starts, after_blanks), len(tokens.ids)])
+    own = np.searchsorted(paragraphs, firsts, side="right") - 1
+    needlessly_inside = (paragraphs[own] != firsts) & (np.diff(paragraphs)[own] <= window)
+    openings = (" ".join(text[start : start + 200].split()) for start in tokens.starts[firsts])
+    continuing = np.array([bool(REFERS_BACK.match(words)) for words in openings])
+    costs: Floats = INSIDE_PARAGRAPH * needlessly_inside + CONTINUING * continuing
+    return costs
 
 
 def _sentence_vectors(trunk: Trunk, ids: Ints, sentences: Ints) -> Floats:
