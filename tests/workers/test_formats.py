@@ -5,7 +5,7 @@ import textwrap
 from unicodedata import normalize
 
 import pytest
-from files import SCAN, hangul, pdf, read_saved, word
+from files import SCAN, hangul, pdf, read_saved, with_part, word
 
 from triplemill.workers.readers.prose import clean
 
@@ -67,6 +67,17 @@ def test_prose_reads_the_same_however_it_was_saved(tmp_path, prose, name, conten
 def test_headings_items_and_table_rows_stay_apart(tmp_path, name, content):
     [document], _ = read_saved(tmp_path, name, content)
     assert document.text == "Life\n\nOne\n\nTwo lines\n\na b"
+
+
+def test_a_word_file_keeps_its_notes_and_its_arrows(tmp_path):
+    space = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    run = '<w:r><w:t>Sales ↑ in Oslo.</w:t><w:footnoteReference w:id="2"/></w:r>'
+    note = '<w:footnote w:id="2"><w:p><w:r><w:t>A note.</w:t></w:r></w:p></w:footnote>'
+    body = f"<w:document {space}><w:body><w:p>{run}</w:p></w:body></w:document>"
+    content = with_part(word(), "word/document.xml", body)
+    content = with_part(content, "word/footnotes.xml", f"<w:footnotes {space}>{note}</w:footnotes>")
+    [document], _ = read_saved(tmp_path, "a.docx", content)
+    assert document.text == "Sales ↑ in Oslo.\n\nA note."
 
 
 def test_front_matter_gives_fields(tmp_path):

@@ -7,8 +7,9 @@ from triplemill.schemas.errors import InputError
 from triplemill.workers.readers.prose import clean, decode
 
 ARTICLES = "main, [role=main], article"
-# Menus that the extractor keeps, and the numbers of footnotes.
-NOT_PROSE = ["nav", "body > header", "[role=banner]", "sup a", ".mw-editsection"]
+NOTE_LINKS = ["sup a", 'a[href^="#footnote-ref-"]', 'a[href^="#endnote-ref-"]']
+# Menus that the extractor keeps.
+NOT_PROSE = ["nav", "body > header", "[role=banner]", ".mw-editsection", *NOTE_LINKS]
 
 
 def read_html(content: bytes) -> dict[str, Any]:
@@ -53,7 +54,7 @@ def html_text(html: str, main_only: bool = False) -> str:
         list_bullets=False,
         alt_texts=False,
         comments=False,
-        skip_elements=NOT_PROSE if main_only else ["sup a"],
+        skip_elements=NOT_PROSE if main_only else NOTE_LINKS,
     )
     return paragraphs(text)
 

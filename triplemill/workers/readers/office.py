@@ -19,7 +19,7 @@ def read_docx(content: bytes) -> dict[str, Any]:
     converted = mammoth.convert_to_html(
         BytesIO(content), convert_image=lambda _: [], include_embedded_style_map=False
     )
-    return {"text": html_text(converted.value).replace(" \u2191", "")}  # A footnote's way back.
+    return {"text": html_text(converted.value)}
 
 
 def read_hwpx(content: bytes) -> dict[str, Any]:
