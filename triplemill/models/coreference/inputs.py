@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from triplemill.models.annotations import ENTITY_TYPES, Mention
-from triplemill.models.arrays import Floats, Inputs, Ints
+from triplemill.models.arrays import Floats, Inputs
 from triplemill.models.names import Name, likeness, parse_name
 from triplemill.models.reading import Reading
 from triplemill.schemas.names import fold
@@ -37,14 +37,14 @@ def candidate_pairs(reading: Reading, groups: Sequence[Group]) -> list[tuple[int
     """
     names = [parse_name(reading.surface(group[0].first, group[0].stop)) for group in groups]
     sections = [{reading.section_of(each.first) for each in group} for group in groups]
-    openers = _openers(reading, groups)
     recent: dict[str, deque[int]] = defaultdict(lambda: deque(maxlen=PER_KEY))
     first_with: dict[str, int] = {}
     pairs = []
     for later, name in enumerate(names):
         keys = {name.letters, *name.initials, *(word[:4] for word in name.words)}
+        opener = _opener(reading, groups, later)
         earlier = {
-            *range(openers[later], openers[later] + LEADING_NAMES),
+            *range(opener, opener + LEADING_NAMES),
             *range(max(later - NEIGHBOURS, 0), later),
         }
         for key in keys:
@@ -71,10 +71,13 @@ def _could_shorten(one: Name, other: Name) -> bool:
     )
 
 
-def _openers(reading: Reading, groups: Sequence[Group]) -> Ints:
-    """For each group, the first that its section introduces."""
-    sections = [reading.section_of(group[0].first) for group in groups]
-    return np.searchsorted(sections, sections)
+def _opener(reading: Reading, groups: Sequence[Group], index: int) -> int:
+    """The first group that this one's section introduces."""
+
+    def section(group: Group) -> int:
+        return reading.section_of(group[0].first)
+
+    return bisect_left(groups, section(groups[index]), key=section)
 
 
 def coreference_inputs(
@@ -89,7 +92,7 @@ def coreference_inputs(
     return {
         "names": np.stack([_mean(reading, group[0].first, group[0].stop) for group in chosen]),
         "lead_ins": np.stack([_lead_in(reading, group[0]) for group in chosen]),
-        "ranks": np.minimum(used - _openers(reading, groups)[used], LEADING_NAMES),
+        "ranks": np.minimum(used - [_opener(reading, groups, at) for at in used], LEADING_NAMES),
         "earlier": np.ascontiguousarray(ends[:, 0]),
         "later": np.ascontiguousarray(ends[:, 1]),
         "types": types[ends[:, 0]] * len(ENTITY_TYPES) + types[ends[:, 1]],
