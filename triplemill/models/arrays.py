@@ -1,4 +1,4 @@
-"""Names for the array types that pass between models."""
+"""Names for the array types that pass between models, and scaling to length one."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -11,3 +11,8 @@ Ints: TypeAlias = NDArray[np.int64]
 Bools: TypeAlias = NDArray[np.bool_]
 Inputs: TypeAlias = dict[str, NDArray[Any]]
 Network: TypeAlias = Callable[[Inputs], dict[str, Floats]]
+
+
+def unit(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-6)
+    return scaled

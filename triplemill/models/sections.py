@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from triplemill.models.arrays import Floats, Ints
+from triplemill.models.arrays import Floats, Ints, unit
 from triplemill.models.sentences import PARAGRAPH_END
 from triplemill.models.trunk.encoder import Tokens, Trunk
 
@@ -60,13 +60,8 @@ def _sentence_vectors(trunk: Trunk, ids: Ints, sentences: Ints) -> Floats:
     """From the word table, which lists the rare words last. They weigh most."""
     vocabulary, positions = np.unique(ids, return_inverse=True)
     words = trunk.token_vectors(vocabulary)
-    words = _unit(words - words.mean(0)) * np.log(vocabulary + 2, dtype=np.float32)[:, None] ** 2
-    sums = _unit(
+    words = unit(words - words.mean(0)) * np.log(vocabulary + 2, dtype=np.float32)[:, None] ** 2
+    sums = unit(
         np.stack([words[positions[first:stop]].sum(0) for first, stop in pairwise(sentences)])
     )
-    return _unit(sums - sums.mean(0))
-
-
-def _unit(vectors: Floats) -> Floats:
-    scaled: Floats = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6)
-    return scaled
+    return unit(sums - sums.mean(0))

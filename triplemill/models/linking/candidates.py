@@ -53,7 +53,7 @@ class Query:
         """Whether a name that is only spelled alike has another word, as Pierre and Marie Curie."""
         if not candidate.routes <= {Route.SPELLING, Route.LONGER_NAME}:
             return False
-        if Route.LONGER_NAME in candidate.routes and self.longer:
+        if Route.LONGER_NAME in candidate.routes:
             return all(_differ(other.plain, candidate.match.written) for other in self.longer)
         return _differ(self.plain, candidate.match.written)
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from triplemill.models.arrays import Floats
+from triplemill.models.arrays import Floats, unit
 from triplemill.models.linking.tables import WIDTH, Tables
 from triplemill.models.trunk.encoder import Trunk
 from triplemill.schemas.kb import KbEntry, KbType, wikidata_number
@@ -16,11 +16,6 @@ DESCRIBING_CHARACTERS = 400
 def about(entry: KbEntry) -> str:
     labels = [kind.label for kind in entry.types if not wikidata_number(kind.label)]
     return " ".join([*labels[:3], entry.description])[:DESCRIBING_CHARACTERS].strip()
-
-
-def unit(vectors: Floats) -> Floats:
-    scaled: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-6)
-    return scaled
 
 
 def embed_words(trunk: Trunk, text: str, mean: Floats, axes: Floats) -> Floats:

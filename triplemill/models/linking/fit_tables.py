@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from triplemill.models.arrays import Floats, Ints
+from triplemill.models.arrays import Floats, Ints, unit
 from triplemill.models.datasets.linking import LinkedText
 from triplemill.models.linking.candidates import cased_key, query_key
-from triplemill.models.linking.entries import about, embed_words, unit
+from triplemill.models.linking.entries import about, embed_words
 from triplemill.models.linking.tables import WIDTH, Tables, entry_hash, text_hash
 from triplemill.models.linking.transe import train_transe
 from triplemill.models.trunk.encoder import Trunk

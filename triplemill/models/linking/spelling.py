@@ -8,8 +8,7 @@ from pathlib import Path
 import faiss
 import numpy as np
 
-from triplemill.models.arrays import Floats
-from triplemill.models.linking.entries import unit
+from triplemill.models.arrays import Floats, unit
 from triplemill.schemas.batches import batches
 from triplemill.schemas.names import MINOR_WORDS
 
