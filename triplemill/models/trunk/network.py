@@ -5,16 +5,12 @@ from typing import Any
 
 import numpy as np
 import onnx
-from onnx import TensorProto, helper, numpy_helper
 
 from triplemill.models.arrays import Floats
-
-CONTRIB = "com.microsoft"
-# Seven bits: with eight, AVX2 kernels saturate where VNNI kernels do not, and outputs differ.
-WEIGHT_LIMIT = 63
+from triplemill.models.graph_builder import CONTRIB, GraphBuilder
 
 
-class EncoderGraph:
+class EncoderGraph(GraphBuilder):
     """Takes summed embeddings (1, tokens, width) and gives the tapped layers side by side.
 
     Without `peaks` the graph is fp32 and also returns the input of every linear map. With the
@@ -28,11 +24,10 @@ class EncoderGraph:
         taps: Sequence[int],
         peaks: Mapping[str, Floats] | None = None,
     ) -> None:
+        super().__init__()
         self._weight = weight
         self._config = config
         self._peaks = peaks
-        self._nodes: list[onnx.NodeProto] = []
-        self._constants: list[TensorProto] = []
         self._linear_inputs: list[str] = []
         state = self._normalise("embeddings.LayerNorm", "embeddings")
         tapped = []
@@ -40,28 +35,17 @@ class EncoderGraph:
             state = self._layer(f"encoder.layer.{layer}", state)
             if layer + 1 in taps:
                 tapped.append(state)
-        self._nodes.append(helper.make_node("Concat", tapped, ["features"], axis=-1))
+        self._add_as(["features"], "Concat", tapped, axis=-1)
 
     def model(self) -> onnx.ModelProto:
         shape: list[int | str] = [1, "tokens", self._config["hidden_size"]]
-        graph = helper.make_graph(
-            self._nodes,
-            "trunk",
-            [helper.make_tensor_value_info("embeddings", TensorProto.FLOAT, shape)],
-            [
-                helper.make_tensor_value_info(name, TensorProto.FLOAT, None)
-                for name in ["features", *self._linear_inputs]
-            ],
-            self._constants,
-        )
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(CONTRIB, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=8)
+        return self._model("trunk", {"embeddings": shape}, ["features", *self._linear_inputs])
 
     def _layer(self, name: str, state: str) -> str:
         projections = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
         parts = [f"{projection}.output" for projection in projections]
         packed = self._linear(projections, state)
-        self._nodes.append(helper.make_node("Split", [packed], parts, axis=-1))
+        self._add_as(parts, "Split", [packed], axis=-1)
         heads = self._config["num_attention_heads"]
         attended = self._add("MultiHeadAttention", parts, domain=CONTRIB, num_heads=heads)
         mixed = self._linear([f"{name}.attention.output.dense"], attended)
@@ -81,7 +65,7 @@ class EncoderGraph:
         matrix = np.concatenate([self._weight(f"{name}.weight") for name in names]).T
         bias = self._constant(np.concatenate([self._weight(f"{name}.bias") for name in names]))
         if self._peaks is None:
-            self._nodes.append(helper.make_node("Identity", [value], [names[0]]))
+            self._add_as(names[:1], "Identity", [value])
             self._linear_inputs.append(names[0])
             return self._add("Add", [self._add("MatMul", [value, self._constant(matrix)]), bias])
         if per_token:
@@ -95,19 +79,3 @@ class EncoderGraph:
         balance = np.sqrt(peaks / np.maximum(np.abs(matrix).max(axis=1), 1e-3))
         balanced = self._add("Mul", [value, self._constant(1 / balance)])
         return self._int8_product(balanced, matrix * balance[:, None], bias)
-
-    def _int8_product(self, value: str, matrix: Floats, bias: str = "") -> str:
-        scale = np.maximum(np.abs(matrix).max(axis=0), 1e-8) / WEIGHT_LIMIT
-        rounded = self._constant(np.round(matrix / scale).astype(np.int8))
-        inputs = [value, rounded, self._constant(scale), "", bias]
-        return self._add("DynamicQuantizeMatMul", inputs, domain=CONTRIB)
-
-    def _constant(self, value: np.ndarray[Any, Any]) -> str:
-        name = f"constant{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(value), name))
-        return name
-
-    def _add(self, operator: str, inputs: Sequence[str], **attributes: Any) -> str:
-        name = f"value{len(self._nodes)}"
-        self._nodes.append(helper.make_node(operator, inputs, [name], **attributes))
-        return name
