@@ -16,8 +16,9 @@ from triplemill.graph.opening import open_store
 from triplemill.graph.writer import replace_documents
 from triplemill.models.annotations import ENTITY_TYPES, Mention
 from triplemill.models.datasets.linking import read_linked
+from triplemill.models.english import English
 from triplemill.models.extractor import Extractor
-from triplemill.models.heads import locate_heads
+from triplemill.models.head_sets import ENGLISH
 from triplemill.models.linking.vectors import token_spans, windows
 from triplemill.models.mentions.inputs import LONGEST_MENTION, mention_inputs
 from triplemill.models.scoring.metrics import harmonic_mean, percent
@@ -25,13 +26,14 @@ from triplemill.models.trunk.cache import CachingTrunk
 from triplemill.schemas.documents import Document
 from triplemill.schemas.ontology import NAMED_TYPES
 from triplemill.schemas.settings import Settings, load_settings
+from triplemill.workers.pipeline import current_recipe
 
 ENTITIES = """
 MATCH (d:Document)<-[:IN_DOCUMENT]-(m)-[:REFERS_TO]->(e)
 RETURN d.id AS document, m.id AS mention, m.spans AS spans, e.id AS entity"""
 
 
-class GivenMentions(Extractor):
+class GivenMentions(English):
     """The mention head only types the given spans, and adds those it finds clear of them."""
 
     def give(self, text):
@@ -68,15 +70,17 @@ def b_cubed(pairs):
 def extract(texts):
     """Each text's evidence, and for each mention with a QID its place, name and QID."""
     settings = load_settings()
-    extractor = GivenMentions(locate_heads(settings.heads), settings.cache, CachingTrunk)
+    recipe = current_recipe(settings)
+    extractor = Extractor(recipe, settings.cache)
+    extractor.english = given = GivenMentions(
+        recipe.heads.holding(ENGLISH), settings.cache, CachingTrunk
+    )
     batch, labelled = [], []
     for text in texts:
-        extractor.give(text)
+        given.give(text)
         document = Document(id=text.id, text=text.text)
         batch.append(extraction_evidence(document, extractor.extract(document)))
-        for mention, name, span in zip(
-            text.mentions, text.names, extractor.characters, strict=True
-        ):
+        for mention, name, span in zip(text.mentions, text.names, given.characters, strict=True):
             if mention.kb_id:
                 labelled.append(((text.id, *span), name, mention.kb_id))
     return batch, labelled

@@ -32,9 +32,9 @@ def join(documents, separator):
 def given_entity_tallies(extractor, documents, separator):
     """Of facts, and of the evidence sentences that were read with their fact's pair."""
     whole = join(documents, separator)
-    reading, clusters = read_given_entities(extractor, whole)
-    claims, passages = extractor.finder.find_with_passages(reading, clusters)
-    least = extractor.calibration.gold_entity_logit
+    reading, clusters = read_given_entities(extractor.english, whole)
+    claims, passages = extractor.english.finder.find_with_passages(reading, clusters)
+    least = extractor.english.relations.calibration.gold_entity_logit
     facts, evidence = Tally(), Tally()
     facts.add(
         {(one.subject, one.relation.property, one.object) for one in claims if one.logit >= least},

@@ -25,7 +25,7 @@ from triplemill.workers.pipeline import load_extractor
 def pair_set_figures(extractor, documents, run):
     """The paper's sets before merging: the sentences that refer to either end of a fact."""
     tally = Tally()
-    readings = run(lambda one: (one, *read_given_entities(extractor, one)), documents)
+    readings = run(lambda one: (one, *read_given_entities(extractor.english, one)), documents)
     for document, reading, clusters in readings:
         own = Layout(reading, clusters).sentences_of
         for (subject, _, obj), cited in document.facts.items():
@@ -36,7 +36,7 @@ def pair_set_figures(extractor, documents, run):
 
 def accuracy(data):
     settings = load_settings()
-    extractor = load_extractor(settings.heads, settings.cache)
+    extractor = load_extractor(settings)
     documents = read_documents(data, "redocred_dev")
     with ThreadPoolExecutor(settings.threads) as pool:
         return {

@@ -16,7 +16,7 @@ settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
 # The tests must never touch a graph or a queue that the developer's own settings name.
-for name in Settings.model_fields.keys() - {"cache"}:
+for name in Settings.model_fields.keys() - {"cache"} | {"schema"}:
     os.environ.pop(f"TRIPLEMILL_{name.upper()}", None)
 
 
@@ -31,7 +31,7 @@ def missing(what):
 
 @pytest.fixture(scope="session")
 def extractor():
-    return load_extractor(None, load_settings().cache)
+    return load_extractor(load_settings())
 
 
 @pytest.fixture(scope="session")

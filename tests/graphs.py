@@ -8,7 +8,7 @@ from triplemill.graph.writer import replace_documents
 from triplemill.schemas.documents import Document
 from triplemill.schemas.extraction import Entity, Extraction, Fact, Span
 from triplemill.schemas.kb import Link
-from triplemill.schemas.ontology import RELATIONS
+from triplemill.schemas.ontology import relation_named
 
 
 def evidence(identifier, *facts, ending=None, links=None, **fields):
@@ -30,7 +30,7 @@ def evidence(identifier, *facts, ending=None, links=None, **fields):
             Fact(
                 subject=ids[0],
                 relation=relation,
-                property=RELATIONS[relation].property,
+                property=relation_named(relation).property,
                 object=ids[1],
                 confidence=confidence,
                 evidence=[Span(start=start, end=len(text) - 1)],

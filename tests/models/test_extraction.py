@@ -7,8 +7,8 @@ from unicodedata import normalize
 import pytest
 
 from triplemill import Document
-from triplemill.models.extractor import Extractor
-from triplemill.models.heads import SHIPPED
+from triplemill.models.english import English
+from triplemill.models.head_sets import SHIPPED
 from triplemill.models.scoring.evaluate import evaluate
 from triplemill.schemas.errors import InputError, ModelError
 from triplemill.schemas.settings import load_settings
@@ -96,7 +96,9 @@ def test_text_that_states_nothing_gives_no_facts(extractor, text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Мария родилась в Варшаве.", "not in Latin script"),
+        ("Мария родилась в Варшаве.", "neither Latin script nor Hangul"),
+        ("マリ・キュリーはワルシャワ(바르샤바)で生まれた物理学者である。", "neither Latin"),
+        ("똠방각하는 서울에서 태어났다.".encode("cp949").decode("cp1252"), "Save it as UTF-8"),
         ("Marie Curie est née à Varsovie.", r"another language \(fr\)"),
         ("Marie Curie wurde in Warschau geboren und arbeitete in Paris.", r"language \(de\)"),
     ],
@@ -129,4 +131,4 @@ def test_a_head_that_does_not_fit_is_refused(tmp_path, change, cause):
     manifest = shutil.copytree(SHIPPED, tmp_path / "heads") / "relations" / "head.json"
     manifest.write_text(json.dumps({**json.loads(manifest.read_text()), **change}))
     with pytest.raises(ModelError, match=cause):
-        Extractor(tmp_path / "heads", load_settings().cache)
+        English(tmp_path / "heads", load_settings().cache)

@@ -64,8 +64,8 @@ def test_joined_documents_keep_most_of_their_f1(extractor, data_folder):
 def test_the_pairs_that_are_scored_grow_with_the_length(extractor, kind):
     def pairs(count):
         text = list_of_names(count, ", " if kind == "names" else " was born in Tornvik. ")
-        analysis = extractor.analyse(f"{TOWN} {text}")
-        _, passages = extractor.finder.find_with_passages(analysis.reading, analysis.clusters)
+        found = extractor.english.find_entities(f"{TOWN} {text}")
+        _, passages = extractor.english.finder.find_with_passages(*found)
         return sum(len(passage.clusters) ** 2 for passage in passages)
 
     assert 0 < pairs(600) < 6 * pairs(150)
@@ -73,7 +73,7 @@ def test_the_pairs_that_are_scored_grow_with_the_length(extractor, kind):
 
 def test_short_paragraphs_do_not_make_short_sections(extractor, filler):
     def sections(text):
-        return read(extractor.trunk, text).section_bounds
+        return read(extractor.english.trunk, text).section_bounds
 
     flat = " ".join(filler.split())
     starts = list(sentence_starts(flat))

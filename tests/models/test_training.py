@@ -38,16 +38,16 @@ def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
 
 def test_a_saved_head_computes_what_its_network_does_at_other_sizes(extractor, examples, tmp_path):
     def inputs(text):
-        found = extractor.analyse(text)
-        return relation_inputs(
-            found.reading, found.clusters, Passage.whole(found.reading, found.clusters)
-        )
+        reading, clusters = extractor.english.find_entities(text)
+        return relation_inputs(reading, clusters, Passage.whole(reading, clusters))
 
     torch.manual_seed(0)
-    network = RelationNetwork(extractor.trunk.width, 5).eval()
+    network = RelationNetwork(extractor.english.trunk.width, 5).eval()
     sample = inputs((examples / "warsaw.txt").read_text("utf-8"))
     outputs = ["relations", "evidence"]
-    save_head(network, sample, outputs, Manifest(trunk=extractor.trunk.built), tmp_path / "head")
+    save_head(
+        network, sample, outputs, Manifest(trunk=extractor.english.trunk.built), tmp_path / "head"
+    )
     for text in ("Ada met Bo in Rome.", (examples / "marie-curie.txt").read_text("utf-8")):
         served, exact = Head(tmp_path / "head")(inputs(text)), network(**loop.tensors(inputs(text)))
         for name in outputs:

@@ -27,7 +27,7 @@ def centred_cosine(one, other):
 
 @pytest.mark.parametrize("text", [ENGLISH, KOREAN])
 def test_int8_stays_close_to_fp32(extractor, text):
-    trunk = extractor.trunk
+    trunk = extractor.english.trunk
     source = fetch(trunk.built.spec.source, SOURCE_FILES)
     config = json.loads((source / "config.json").read_bytes())
     exact = EncoderGraph(weight_reader(source), config, trunk.built.spec.taps).model()
@@ -38,7 +38,7 @@ def test_int8_stays_close_to_fp32(extractor, text):
 
 @pytest.mark.skipif(not shutil.which("valgrind"), reason="valgrind plays a CPU without VNNI")
 def test_a_cpu_without_vnni_gives_the_same_features(extractor, tmp_path):
-    trunk = extractor.trunk
+    trunk = extractor.english.trunk
     ids = trunk.tokenize(ENGLISH[:76]).ids
     np.save(tmp_path / "in.npy", trunk.embed(ids)["embeddings"])
     script = f"""
@@ -52,8 +52,8 @@ numpy.save("out.npy", session.run(None, {{"embeddings": numpy.load("in.npy")}})[
 
 
 def test_every_token_of_a_long_text_gets_its_own_features(extractor):
-    ids = extractor.trunk.tokenize(ENGLISH).ids
-    features = extractor.trunk.features(np.tile(ids, 30)).astype(np.float32)
+    ids = extractor.english.trunk.tokenize(ENGLISH).ids
+    features = extractor.english.trunk.features(np.tile(ids, 30)).astype(np.float32)
     features -= features.mean(0)
     nearest = (features @ features[len(ids) : 2 * len(ids)].T).argmax(1)
     assert len(features) > 1000
@@ -66,7 +66,7 @@ def test_every_token_of_a_long_text_gets_its_own_features(extractor):
     st.sampled_from([None, "T", "\u200b"]),
 )
 def test_tokens_and_sentences_stay_in_order_inside_the_text(extractor, text, title):
-    reading = read(extractor.trunk, text, title)
+    reading = read(extractor.english.trunk, text, title)
     assert np.all(np.diff(reading.starts) >= 0)
     assert np.all(np.diff(reading.ends) >= 0)
     assert np.all(reading.ends <= len(reading.text))

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from functools import partial
 from uuid import uuid4
 
-from triplemill.graph.cypher import facts, identity
+from triplemill.graph.cypher import facts, identity, lookups
 from triplemill.graph.cypher import standing as cypher
 from triplemill.graph.evidence import FactKey
 from triplemill.graph.identity.marks import Sense, split_place
@@ -20,7 +20,7 @@ from triplemill.graph.store import Row, Run, Store, steady_rows
 from triplemill.graph.writer import read_evidence, replace_documents
 from triplemill.schemas.corrections import Correction, Merge, Reject, Request, Split
 from triplemill.schemas.errors import InputError, NotFoundError
-from triplemill.schemas.ontology import NAMED_TYPES, RELATIONS
+from triplemill.schemas.ontology import RELATIONS, VALUE_TYPES, relation_named
 
 
 def correct(store: Store, request: Request) -> Correction:
@@ -114,14 +114,14 @@ def _split(run: Run, request: Split) -> tuple[str, object]:
 
 
 def _reject(run: Run, request: Reject) -> tuple[str, object]:
-    if request.relation not in RELATIONS:
+    if request.relation not in RELATIONS and not run(lookups.SOME_FACT, relation=request.relation):
         raise InputError(
             f"There is no relation {request.relation!r}. Name one such as PLACE_OF_BIRTH."
         )
     subject, obj = _entity(run, request.subject), _entity(run, request.object)
     summary = f"{subject['name']!r} {request.relation} {obj['name']!r}"
     fact = FactKey(subject["key"], request.relation, obj["key"])
-    if not run(facts.totals_of_facts(RELATIONS[request.relation]), rows=[fact._asdict()]):
+    if not run(facts.totals_of_facts(relation_named(request.relation)), rows=[fact._asdict()]):
         raise NotFoundError(f"There is no fact {summary}. Check the ids and their order.")
     ends = {"subject": _party(run, [subject]), "object": _party(run, [obj])}
     return f"Reject {summary}", {**ends, "relation": request.relation}
@@ -134,7 +134,7 @@ def _entity(run: Run, entity_id: str) -> Row:
 
 
 def _named_entity(run: Run, entity_id: str) -> Row:
-    if (entity := _entity(run, entity_id))["type"] not in NAMED_TYPES:
+    if (entity := _entity(run, entity_id))["type"] in VALUE_TYPES:
         raise InputError(
             f"{entity['name']!r} is a {entity['type'].lower()}, and its value says what it is. "
             "Reject its facts instead."

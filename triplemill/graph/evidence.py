@@ -15,10 +15,10 @@ from triplemill.schemas.documents import Document
 from triplemill.schemas.extraction import Entity, Extraction, Span
 from triplemill.schemas.kb import Link
 from triplemill.schemas.names import fold, tidy
-from triplemill.schemas.ontology import NAMED_TYPES
+from triplemill.schemas.ontology import VALUE_TYPES
 from triplemill.schemas.reports import Failure
 
-OWN_PROPERTIES = {"status", "error", "language", "extractor", "digest"}
+OWN_PROPERTIES = {"status", "error", "language", "extractor", "extractor_warnings", "digest"}
 LARGEST_INTEGER = 2**63 - 1
 
 
@@ -79,7 +79,7 @@ def mention_id(document_id: str, entity: Entity) -> str:
 
     These ids are handed out as entities' ids, so the recipe must not change.
     """
-    if entity.type in NAMED_TYPES:
+    if entity.type not in VALUE_TYPES:
         identity: list[object] = [fold(entity.name).replace("\u2019", "'").removeprefix("the ")]
     elif entity.value is not None:
         identity = [entity.value, entity.unit]
@@ -109,12 +109,17 @@ def extraction_evidence(document: Document, extraction: Extraction) -> Evidence:
             claims[FactKey(subject, fact.relation, obj)] = {
                 "relation": fact.relation,
                 "confidence": fact.confidence,
-                "extractor": extraction.extractor,
+                "extractor": fact.extractor or extraction.extractor,
                 "sentence": " ".join(document.text[one.start : one.end] for one in fact.evidence),
                 "spans": _flat(fact.evidence),
-            } | ({"pages": fact.pages} if fact.pages else {})
+            } | _given(pages=fact.pages, reasoning=fact.reasoning)
     outcome = {"status": "done", "language": extraction.language, "extractor": extraction.extractor}
-    return Evidence({**document_row(document), **outcome}, mentions, claims)
+    warnings = _given(extractor_warnings=extraction.warnings)
+    return Evidence({**document_row(document), **outcome, **warnings}, mentions, claims)
+
+
+def _given(**properties: object) -> Row:
+    return {name: value for name, value in properties.items() if value}
 
 
 def _mention_row(document: Document, key: str, entities: Sequence[Entity]) -> Row:
@@ -148,6 +153,11 @@ def document_row(document: Document) -> Row:
                 stored_name = f"source_{stored_name}"
         row[stored_name] = value if _is_storable(value) else json.dumps(value, ensure_ascii=False)
     return row
+
+
+def stored_document(row: Row) -> Document:
+    """A document that is stored as this row is."""
+    return Document.model_validate({name: row[name] for name in row.keys() - OWN_PROPERTIES})
 
 
 def _is_storable(value: JsonValue) -> bool:

@@ -9,7 +9,7 @@ from triplemill.graph.cypher import facts as cypher
 from triplemill.graph.cypher import footprints
 from triplemill.graph.evidence import FactKey
 from triplemill.graph.store import Row, Run
-from triplemill.schemas.ontology import RELATIONS, Relation
+from triplemill.schemas.ontology import Relation, relation_named
 
 EXTREMES = ("confidence", "first_seen", "last_seen")
 
@@ -106,6 +106,7 @@ def _by_relation(
         row
         for relation, own in groupby(ordered, lambda fact: fact.relation)
         for row in run(
-            statement(RELATIONS[relation]), rows=[{**fact._asdict(), **facts[fact]} for fact in own]
+            statement(relation_named(relation)),
+            rows=[{**fact._asdict(), **facts[fact]} for fact in own],
         )
     ]

@@ -4,7 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from uuid import uuid4
 
+from triplemill.graph.cypher import lookups, writing
 from triplemill.graph.cypher import tasks as cypher
+from triplemill.graph.evidence import stored_document
+from triplemill.graph.rebuilding import DOCUMENTS_PER_TRANSACTION, write_graph
+from triplemill.graph.standing import lock_graph
 from triplemill.graph.store import Run, Store, steady_rows
 from triplemill.graph.tasks import lock, task_row
 from triplemill.schemas.batches import batches
@@ -83,6 +87,26 @@ def retry_all(store: Store) -> str:
     rows = steady_rows(store, cypher.WITH_STATUS, statuses=["failed", "queued", "running"])
     ids = [row["id"] for row in rows]
     _change(store, job, ids, ["failed"], {**AFRESH, "job": job})
+    return job
+
+
+def redo_outdated(store: Store, extractor: str) -> str:
+    """A new job of every document that another extractor made, unless a newer version waits."""
+    job = create_job(store)
+
+    def write(ids: list[str], run: Run) -> None:
+        waiting = lock(run, ids, lambda _: True)
+        lock_graph(run)  # Or a document deleted meanwhile would come back.
+        rows = run(writing.DOCUMENTS, ids=sorted(set(ids).difference(waiting)))
+        documents = [stored_document(row["document"]) for row in rows]
+        run(cypher.PUT_TASKS, rows=[task_row(each, "queued", job=job) for each in documents])
+        _join(run, job, ids)
+
+    outdated = sorted(
+        row["id"] for row in steady_rows(store, lookups.OUTDATED, extractor=extractor)
+    )
+    for some in batches(outdated, DOCUMENTS_PER_TRANSACTION):
+        write_graph(store, partial(write, some))
     return job
 
 

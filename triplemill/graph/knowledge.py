@@ -12,7 +12,7 @@ from triplemill.graph.match_keys import MatchKeys
 from triplemill.graph.rejected import rejected_facts
 from triplemill.graph.standing import Corrections
 from triplemill.graph.store import Run
-from triplemill.schemas.ontology import RELATIONS, EntityType
+from triplemill.schemas.ontology import relation_named
 
 
 class KnowledgeUpdate:
@@ -81,9 +81,9 @@ class KnowledgeUpdate:
         }
 
 
-def _type(entity: Mapping[str, str]) -> EntityType:
-    return EntityType(entity["type"])
+def _type(entity: Mapping[str, str]) -> str:
+    return entity["type"]
 
 
 def _with_inverse(relation: str) -> tuple[str, str | None]:
-    return relation, RELATIONS[relation].inverse
+    return relation, relation_named(relation).inverse

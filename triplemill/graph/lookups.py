@@ -1,6 +1,7 @@
 """Small questions about the graph."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import partial
 
 from triplemill.graph.cypher import footprints, former_ids, identity, tasks
@@ -10,8 +11,9 @@ from triplemill.graph.identity.profiles import Profile
 from triplemill.graph.kb import current_kb
 from triplemill.graph.store import Row, Run, Store, steady_rows
 from triplemill.schemas.documents import Document
+from triplemill.schemas.errors import InputError
 from triplemill.schemas.knowledge import Evidence, KnownEntity, KnownFact, Variant
-from triplemill.schemas.ontology import RELATIONS, EntityType
+from triplemill.schemas.ontology import RELATIONS, relation_named
 from triplemill.schemas.reports import Failure, Status
 
 DOCUMENTS_SHOWN = 100
@@ -63,7 +65,7 @@ def variants_of(store: Store, entity: Row) -> list[Variant]:
     return [
         Variant(
             names=sorted(profile.names),
-            type=EntityType(profile.traits.type),
+            type=profile.traits.type,
             born=profile.traits.born or None,
             mentions=profile.count,
             documents=sorted(set(documents[profile.key]))[:DOCUMENTS_SHOWN],
@@ -74,9 +76,9 @@ def variants_of(store: Store, entity: Row) -> list[Variant]:
 
 
 def search_entities(
-    store: Store, text: str, kind: EntityType | None, offset: int, limit: int
+    store: Store, text: str, kind: str | None, offset: int, limit: int
 ) -> list[KnownEntity]:
-    page = {"text": text, "type": kind and kind.value, "offset": offset, "limit": limit}
+    page = {"text": text, "type": kind, "offset": offset, "limit": limit}
     return [KnownEntity(**row["entity"]) for row in store.read(cypher.SEARCH_ENTITIES, page)]
 
 
@@ -96,12 +98,23 @@ def facts_of(store: Store, entity: Row, offset: int, limit: int, evidence: int) 
         totals = row.pop("totals")
         cited = [Evidence(**claim) for claim in claims]
         facts.append(
-            KnownFact(**row, **totals, property=RELATIONS[row["relation"]].property, evidence=cited)
+            KnownFact(
+                **row, **totals, property=relation_named(row["relation"]).property, evidence=cited
+            )
         )
     return facts
 
 
-def graph_status(store: Store) -> Status:
+def require_relations(store: Store, names: Iterable[str]) -> None:
+    """Each must be built in, or claimed in this graph."""
+    for name in names:
+        if name not in RELATIONS and not steady_rows(store, cypher.SOME_FACT, relation=name):
+            raise InputError(f"There is no relation {name!r}. Name one such as PLACE_OF_BIRTH.")
+
+
+def graph_status(store: Store, extractor: str | None = None) -> Status:
+    """With the name of the extractor in use, it also counts the documents that are outdated."""
+    outdated = steady_rows(store, cypher.COUNT_OUTDATED, extractor=extractor) if extractor else []
     stored, waiting = (
         {row["status"]: row["count"] for row in steady_rows(store, statement)}
         for statement in (cypher.COUNT_DOCUMENTS, tasks.COUNT_TASKS)
@@ -112,6 +125,7 @@ def graph_status(store: Store) -> Status:
     )
     return Status(
         kb=kb,
+        outdated=sum(row["count"] for row in outdated),
         to_relink=sum(row["count"] for row in behind),
         done=stored.get("done", 0),
         queued=waiting.get("queued", 0),

@@ -12,11 +12,12 @@ from urllib.parse import quote
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, serialize
 
 from triplemill.graph.cypher import export as cypher
+from triplemill.graph.lookups import require_relations
 from triplemill.graph.rejected import all_rejected_facts
 from triplemill.graph.store import Row, Store, steady_rows
 from triplemill.schemas.kb import wikidata_number
 from triplemill.schemas.knowledge import Selection
-from triplemill.schemas.ontology import RELATIONS, EntityType
+from triplemill.schemas.ontology import NAMED_TYPES, RELATIONS, EntityType
 
 PREFIXES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
@@ -57,6 +58,7 @@ def export(
     store: Store, output: IO[bytes], style: ExportFormat, base: str, part: Selection
 ) -> None:
     """N-Quads also holds each claim, in a named graph, and where it came from."""
+    require_relations(store, part.relations)
     parameters = part.model_dump()
     claims = cypher.CLAIMS_OF_DOCUMENTS if part.documents else cypher.CLAIMS_OF_ALL
 
@@ -116,7 +118,7 @@ def _facts_with_their_ends(rows: Iterable[Row], base: str) -> Iterator[Quad]:
 
 def _description(base: str, row: Row, end: str = "") -> Iterator[Quad]:
     entity, name = _iri(base, "entities", row[f"{end}id"]), row[f"{end}name"]
-    yield _quad(entity, "rdf:type", _term(f"schema:{row[f'{end}type']}"))
+    yield _quad(entity, "rdf:type", _class(base, row[f"{end}type"]))
     yield _quad(entity, "rdfs:label", Literal(name))
     for alias in row[f"{end}aliases"]:
         if alias != name:
@@ -158,6 +160,8 @@ def _claim(base: str, row: Row, document: NamedNode) -> Iterator[Quad]:
     yield _quad(claim, "prov:wasAttributedTo", _iri(base, "extractors", row["extractor"]))
     yield _quad(claim, "prov:value", Literal(row["sentence"]))
     yield _quad(claim, "tm:confidence", _decimal(row["confidence"]))
+    if row["reasoning"]:
+        yield _quad(claim, "tm:reasoning", Literal(row["reasoning"]))
     for page in row["pages"] or ():
         yield _quad(claim, "tm:page", Literal(page))
     for start, end in zip(row["spans"][::2], row["spans"][1::2], strict=True):
@@ -176,9 +180,18 @@ def _fact(base: str, row: Row) -> Quad:
         obj = Literal(row["object_name"])
     else:
         obj = _date(value) if kind == EntityType.DATE else _decimal(value)
-    return _quad(
-        _iri(base, "entities", row["id"]), f"wdt:{RELATIONS[row['relation']].property}", obj
-    )
+    return Quad(_iri(base, "entities", row["id"]), _predicate(base, row["relation"]), obj)
+
+
+def _predicate(base: str, name: str) -> NamedNode:
+    if name not in RELATIONS:
+        return _iri(base, "relations", name)
+    wikidata = RELATIONS[name].property
+    return _term(f"wdt:{wikidata}" if wikidata else f"tm:{name}")
+
+
+def _class(base: str, kind: str) -> NamedNode:
+    return _term(f"schema:{kind}") if kind in NAMED_TYPES else _iri(base, "types", kind)
 
 
 def _date(value: str) -> Literal:

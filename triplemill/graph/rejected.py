@@ -10,7 +10,7 @@ from triplemill.graph.identity.update import IdentityUpdate
 from triplemill.graph.match_keys import MatchKeys
 from triplemill.graph.standing import Corrections, Rejection
 from triplemill.graph.store import Run
-from triplemill.schemas.ontology import RELATIONS
+from triplemill.schemas.ontology import relation_named
 
 
 def rejected_facts(
@@ -27,7 +27,7 @@ def rejected_facts(
         ):
             for subject, obj in product(subjects, objects):
                 yield FactKey(subject, rejection.relation, obj)
-                if inverse := RELATIONS[rejection.relation].inverse:
+                if inverse := relation_named(rejection.relation).inverse:
                     yield FactKey(obj, inverse, subject)
 
     return set(facts(identity.stored_entity)), set(

@@ -1,5 +1,8 @@
 """What the heads find in a reading. Positions count tokens, end exclusive."""
 
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +20,21 @@ class Mention(NamedTuple):
     stop: int
     type: EntityType
     confidence: float = 1.0
+    subtype: str = ""
+    """A type of the head's own, for which `type` stands in before the other heads."""
+
+    @classmethod
+    def labelled(cls, first: int, stop: int, label: str, confidence: float = 1.0) -> "Mention":
+        if label in ENTITY_TYPES:
+            return cls(first, stop, EntityType(label), confidence)
+        return cls(first, stop, EntityType.THING, confidence, label)
+
+    @property
+    def label(self) -> str:
+        return self.subtype or self.type.value
+
+    def overlaps(self, other: "Mention") -> bool:
+        return self.first < other.stop and other.first < self.stop
 
 
 @dataclass(frozen=True)
@@ -26,6 +44,19 @@ class Cluster:
     type: EntityType
     mentions: tuple[Mention, ...]
     pronouns: tuple[int, ...] = ()
+
+    @cached_property
+    def label(self) -> str:
+        subtypes = Counter(each.subtype for each in self.mentions if each.subtype)
+        return subtypes.most_common(1)[0][0] if subtypes else self.type.value
+
+    def fits(self, types: Container[str]) -> bool:
+        return self.label in types or self.type in types
+
+    def last_named(self, first: int, stop: int) -> list[int]:
+        """The first token of its last mention among these tokens, if there is one."""
+        at = bisect_left(self.mentions, stop, key=lambda mention: mention.first)
+        return [each.first for each in self.mentions[max(at - 1, 0) : at] if each.first >= first]
 
     @cached_property
     def references(self) -> Ints:
@@ -43,3 +74,7 @@ class Claim:
     object: int
     logit: float
     sentences: tuple[int, ...]
+    confidence: float = 0.0
+    extractor: str | None = None
+    """If it is not the document's."""
+    reasoning: str | None = None

@@ -32,7 +32,7 @@ def describe(identifier: str, reading: Reading, cluster: Cluster, today: date | 
     return Entity(
         id=identifier,
         name=name,
-        type=cluster.type,
+        type=cluster.label,
         value=value,
         unit=unit,
         mentions=[span(*tokens) for tokens in in_body],

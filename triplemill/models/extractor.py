@@ -1,114 +1,173 @@
-"""The whole extraction of one document: trunk, mentions, coreference, relations."""
+"""The whole extraction of one document, in either language."""
 
-import hashlib
-from collections.abc import Callable
-from dataclasses import dataclass
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from triplemill.models.annotations import Claim, Cluster, Mention
-from triplemill.models.coreference.predict import find_clusters
+from triplemill.models.analyser import Analyser
+from triplemill.models.annotations import Claim, Cluster
+from triplemill.models.asking.asker import Asker, find_occasions
+from triplemill.models.english import English
 from triplemill.models.entities import describe
-from triplemill.models.heads import Head
-from triplemill.models.language import require_english
-from triplemill.models.mentions.predict import find_mentions
-from triplemill.models.reading import Reading, read
-from triplemill.models.relations.confidence import Calibration
-from triplemill.models.relations.predict import RelationFinder
-from triplemill.models.trunk.encoder import Trunk, shared_trunk
-from triplemill.models.trunk.spec import TrunkSpec
+from triplemill.models.head_sets import ENGLISH, KOREAN, LANGUAGES
+from triplemill.models.korean.analyser import Korean
+from triplemill.models.language import language_of
+from triplemill.models.own.predict import OwnHeads
+from triplemill.models.reading import Reading
+from triplemill.models.recipe import Recipe
+from triplemill.models.trunk.encoder import OpenTrunk, shared_trunk
 from triplemill.schemas.documents import Document
-from triplemill.schemas.errors import ModelError
+from triplemill.schemas.errors import InputError
 from triplemill.schemas.extraction import Extraction, Fact, Span
-from triplemill.schemas.ontology import BY_PROPERTY
+from triplemill.schemas.ontology import EntityType, Relation
 
-# Raise it when a change to the code gives other extractions, so that `ingest` redoes old ones.
-REVISION = 2
+if TYPE_CHECKING:
+    from triplemill.models.generative.second_opinion import SecondOpinion
 
 
-@dataclass(frozen=True)
+@dataclass
 class Analysis:
     reading: Reading
     clusters: list[Cluster]
     claims: list[Claim]
-    """Unlikely ones too."""
+    warnings: list[str] = field(default_factory=list)
 
 
 class Extractor:
     """Safe to share between threads."""
 
-    def __init__(
-        self,
-        heads: Path,
-        cache: Path,
-        open_trunk: Callable[[TrunkSpec, Path], Trunk] = shared_trunk,
-    ) -> None:
-        self.mentions = Head(heads / "mentions")
-        self.coreference = Head(heads / "coreference")
-        self.relations = Head(heads / "relations")
-        self.trunk = open_trunk(self.mentions.manifest.trunk.spec, cache)
-        digest = hashlib.sha256()
-        for head in (self.mentions, self.coreference, self.relations):
-            head.require_trunk(self.trunk.built)
-            digest.update(head.digest())
-        self.name = f"document-level/{REVISION}.{digest.hexdigest()[:8]}"
-        labels = [BY_PROPERTY[label] for label in self.relations.manifest.labels]
-        self.finder = RelationFinder(self.relations, labels)
+    def __init__(self, recipe: Recipe, cache: Path, open_trunk: OpenTrunk = shared_trunk) -> None:
+        self.name, self._recipe = recipe.name, recipe
+        self._cache, self._open_trunk = cache, open_trunk
+        self.english = English(recipe.heads.holding(ENGLISH), cache, open_trunk)
+        self._own = {language: OwnHeads(recipe.heads.folder, language) for language in LANGUAGES}
+        self._require_subject_types()
+        asked = self._untrained("en")
+        self._asker = Asker(recipe.schema.model, asked, cache) if asked else None
+        self._second_opinion: SecondOpinion | None = None
+        if recipe.second_opinion:
+            from triplemill.models.generative import load_second_opinion  # It needs torch.
 
-    @property
-    def calibration(self) -> Calibration:
-        if self.relations.manifest.calibration is None:
-            raise ModelError(
-                f"The head in {self.relations.folder} is not calibrated. "
-                "Run the same `triplemill train` command again to finish it."
-            )
-        return self.relations.manifest.calibration
+            self._second_opinion = load_second_opinion(recipe.second_opinion, cache)
 
-    def find_mentions(self, reading: Reading) -> list[Mention]:
-        return find_mentions(self.mentions, reading)
+    @cached_property
+    def korean(self) -> Korean:
+        return Korean(self._recipe.heads.holding(KOREAN), self._cache, self._open_trunk)
 
-    def analyse(self, text: str, title: str | None = None) -> Analysis:
-        reading = read(self.trunk, text, title)
-        mentions = self.find_mentions(reading)
-        reading = reading.keeping_whole(mentions)
-        clusters = find_clusters(self.coreference, reading, mentions)
-        return Analysis(reading, clusters, self.finder.find(reading, clusters))
+    def analyser(self, language: str) -> Analyser:
+        return self.korean if language == "ko" else self.english
 
     def extract(self, document: Document) -> Extraction:
         return self.extract_and_read(document)[0]
 
     def extract_and_read(self, document: Document) -> tuple[Extraction, Reading]:
-        require_english(document.text)
-        analysis = self.analyse(document.text, document.title)
-        reading, clusters = analysis.reading, analysis.clusters
-        facts = []
-        for claim in analysis.claims:
-            confidence = self.calibration.confidence(claim, clusters)
-            if confidence >= self.calibration.threshold:
-                facts.append(_fact(document, reading, claim, confidence))
-        related = {end for fact in facts for end in (fact.subject, fact.object)}
+        language = language_of(document.text)
+        found = self._analyse(document, language)
+        facts = [_fact(document, found.reading, claim) for claim in found.claims]
+        related = {end for claim in found.claims for end in (claim.subject, claim.object)}
         entities = [
-            describe(f"e{index}", reading, cluster, document.day)
-            for index, cluster in enumerate(clusters)
+            describe(f"e{index}", found.reading, cluster, document.day)
+            for index, cluster in enumerate(found.clusters)
+            if index in related or self._stands_alone(language, found.reading, cluster)
         ]
         extraction = Extraction(
             **document.model_dump(include={"id", "title", "date", "url", "text"}),
-            language="en",
+            language=language,
             extractor=self.name,
-            # The title is only context: what it alone names stays out, unless a fact needs it.
-            entities=[entity for entity in entities if entity.mentions or entity.id in related],
+            entities=entities,
             facts=facts,
+            warnings=found.warnings,
         )
-        return extraction, reading
+        return extraction, found.reading
+
+    def _stands_alone(self, language: str, reading: Reading, cluster: Cluster) -> bool:
+        """The title is only context: what it alone names stays out, unless a fact needs it."""
+        in_body = any(mention.first >= reading.title_tokens for mention in cluster.mentions)
+        return in_body and self.analyser(language).is_named(reading, cluster)
+
+    def _analyse(self, document: Document, language: str) -> Analysis:
+        analyser, own = self.analyser(language), self._own[language]
+        own.require_trunk(analyser.trunk.built)
+        reading = analyser.read(document.text, document.title)
+        mentions, further = own.revise(reading, analyser.find_mentions(reading))
+        reading = reading.keeping_whole(mentions + further)
+        clusters = analyser.find_clusters(reading, mentions)
+        kept = self._recipe.schema.kept
+        claims = analyser.find_claims(reading, clusters) if kept else []
+        claims = [claim for claim in claims if claim.relation.name in kept]
+        if self._second_opinion:
+            claims = self._second_opinion.review(language, reading, clusters, claims)
+        claims = [claim for claim in claims if claim.confidence >= analyser.threshold]
+        clusters = own.with_further(reading, clusters, further)
+        found = Analysis(reading, clusters, claims + own.find_claims(reading, clusters))
+        if self._asker and language == "en":
+            occasions = list(find_occasions(reading, clusters))
+            found.claims += self._asker.ask(reading, found.clusters, occasions)
+        found.claims, found.warnings = _surest(found.claims), self._warnings(language)
+        return found
+
+    def _untrained(self, language: str) -> list[Relation]:
+        trained = self._own[language].relations
+        return [one for one in self._recipe.schema.added if one.name not in trained]
+
+    def _warnings(self, language: str) -> list[str]:
+        asked = {one.name for one in self._recipe.schema.added}
+        trained = {name for own in self._own.values() for name in own.new_relations}
+        missed = (asked | trained).difference(self._own[language].relations)
+        causes = []
+        if language == "ko" and (names := missed & asked):
+            causes.append((names, f"{self._recipe.schema.model} reads English only"))
+        if names := missed - asked:
+            causes.append((names, "your heads learned from the other language"))
+        written = LANGUAGES[language]
+        warnings = [
+            f"{written} text is not searched for {', '.join(sorted(names))}: {cause}. "
+            f"Train heads on {written} labels."
+            for names, cause in causes
+        ]
+        for warning in warnings:
+            _log_once(warning)
+        return warnings
+
+    def _require_subject_types(self) -> None:
+        schema = self._recipe.schema
+        known = {*EntityType, *(kind for own in self._own.values() for kind in own.types)}
+        for relation, place in zip(schema.added, schema.subject_places, strict=True):
+            if unknown := sorted(relation.domain - known):
+                raise InputError(
+                    f"{place}: No head finds the type {unknown[0]!r}. Use Person, Organization, "
+                    "Place or Thing, or train heads on labels that have it."
+                )
 
 
-def _fact(document: Document, reading: Reading, claim: Claim, confidence: float) -> Fact:
+@cache
+def _log_once(warning: str) -> None:
+    logging.getLogger("triplemill").warning("warning: %s", warning)
+
+
+def _surest(claims: Sequence[Claim]) -> list[Claim]:
+    """One claim for each fact, where several heads give it."""
+    best: dict[tuple[int, int, str], Claim] = {}
+    for claim in claims:
+        key = claim.subject, claim.object, claim.relation.name
+        if key not in best or claim.confidence > best[key].confidence:
+            best[key] = claim
+    return list(best.values())
+
+
+def _fact(document: Document, reading: Reading, claim: Claim) -> Fact:
     spans = [reading.body_span(*reading.sentence_bounds[at : at + 2]) for at in claim.sentences]
     return Fact(
         subject=f"e{claim.subject}",
         relation=claim.relation.name,
         property=claim.relation.property,
         object=f"e{claim.object}",
-        confidence=round(confidence, 3),
+        confidence=round(claim.confidence, 3),
         evidence=[Span(start=start, end=end) for start, end in spans],
         pages=document.pages_of(spans),
+        extractor=claim.extractor,
+        reasoning=claim.reasoning,
     )

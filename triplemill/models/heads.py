@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from importlib.resources import files
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import onnx
@@ -11,34 +11,23 @@ from pydantic import BaseModel
 from safetensors.numpy import load_file
 
 from triplemill.models.arrays import Floats, Inputs
-from triplemill.models.hub import fetch
+from triplemill.models.head_sets import GRAPH, HEAD_FILES, MANIFEST, WEIGHTS
 from triplemill.models.relations.confidence import Calibration
 from triplemill.models.runtime import Session, open_session
 from triplemill.models.trunk.spec import BuiltTrunk
 from triplemill.schemas.errors import ModelError
 
 FORMAT_VERSION = 1
-MANIFEST, WEIGHTS, GRAPH = HEAD_FILES = ("head.json", "weights.safetensors", "graph.onnx")
-TYPING, LINKING = "typing", "linking"
-SHIPPED = Path(str(files("triplemill") / "heads"))
+Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class Manifest(BaseModel, frozen=True):
     format_version: int = FORMAT_VERSION
     trunk: BuiltTrunk
     labels: tuple[str, ...] = ()
+    signatures: tuple[tuple[list[str], list[str]], ...] | None = None
+    """For each label that a user gave, the types of its subjects and of its objects."""
     calibration: Calibration | None = None
-
-
-def locate_heads(source: str | None) -> Path:
-    """`source` is a folder or a hub id. Without one, the heads in the package."""
-    return fetch(source, ["*/*.json", "*/*.safetensors", "*/*.onnx"]) if source else SHIPPED
-
-
-def locate_linking_heads(source: str | None) -> Path:
-    """A set of heads need not have its own."""
-    folder = locate_heads(source)
-    return folder if (folder / LINKING).is_dir() else SHIPPED
 
 
 class Head:
@@ -47,7 +36,7 @@ class Head:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         try:
-            self.manifest = _read_manifest(folder)
+            self.manifest = read_manifest(folder, Manifest)
             self._session = _open(folder)
         except ModelError:
             raise
@@ -63,6 +52,18 @@ class Head:
         values = self._session.run(None, {name: inputs[name] for name in self._inputs})
         return dict(zip(self._outputs, values, strict=True))
 
+    @property
+    def calibration(self) -> Calibration:
+        if self.manifest.calibration is None:
+            raise ModelError(
+                f"The head in {self.folder} is not calibrated. "
+                "Run the same `triplemill train` command again to finish it."
+            )
+        return self.manifest.calibration
+
+    def weight(self, name: str) -> Floats:
+        return load_file(self.folder / WEIGHTS)[name]
+
     def require_trunk(self, trunk: BuiltTrunk) -> None:
         needed = self.manifest.trunk
         if needed.fingerprint != trunk.fingerprint:
@@ -77,14 +78,14 @@ class Head:
         ).digest()
 
 
-def _read_manifest(folder: Path) -> Manifest:
+def read_manifest(folder: Path, shape: type[Shape]) -> Shape:
     stored = json.loads((folder / MANIFEST).read_bytes())
     if stored["format_version"] > FORMAT_VERSION:
         raise ModelError(
             f"The head in {folder} has format {stored['format_version']} and this release reads "
             f"up to {FORMAT_VERSION}. Upgrade triplemill."
         )
-    return Manifest.model_validate(stored)
+    return shape.model_validate(stored)
 
 
 def _open(folder: Path) -> Session:

@@ -6,6 +6,8 @@ from math import prod
 
 from text_to_num import alpha2digit
 
+from triplemill.schemas import korean_values as korean
+
 QUANTITY = re.compile(
     r"(?P<currency>[A-Z]{0,3}[$£€¥₩₹])? ?(?P<sign>[-\u2212])?"
     r"(?P<number>(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+)"
@@ -25,6 +27,8 @@ LARGEST_EXACT = 2**53
 
 def parse_quantity(text: str) -> tuple[int | float, str | None] | None:
     """None for a range, a bound or anything else that is not one number."""
+    if korean.is_korean(text):
+        return _exact(*found) if (found := korean.quantity(text)) else None
     plain = HEDGE.sub("", " ".join(text.split()))
     if NOT_ONE_NUMBER.search(plain):
         return None
@@ -32,8 +36,10 @@ def parse_quantity(text: str) -> tuple[int | float, str | None] | None:
     if not match or (match["unit"] and (match["currency"] or NOT_UNITS.match(match["unit"]))):
         return None
     number = Decimal(match["number"].replace(",", "")) * prod(map(int, match["scales"].split()))
-    if number > LARGEST_EXACT:
+    return _exact(-number if match["sign"] else number, match["currency"] or match["unit"])
+
+
+def _exact(number: Decimal, unit: str | None) -> tuple[int | float, str | None] | None:
+    if abs(number) > LARGEST_EXACT:
         return None
-    number = -number if match["sign"] else number
-    value = int(number) if number == int(number) else float(number)
-    return value, match["currency"] or match["unit"]
+    return int(number) if number == int(number) else float(number), unit

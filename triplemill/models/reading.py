@@ -60,7 +60,7 @@ class Reading:
     def keeping_whole(self, mentions: Iterable[Mention]) -> "Reading":
         """Without the sentence ends that fall inside a mention, as in "Yahoo! Japan"."""
         inside = {at for mention in mentions for at in range(mention.first + 1, mention.stop)}
-        return replace(self, sentence_bounds=_divided(set(self.sentence_bounds.tolist()) - inside))
+        return replace(self, sentence_bounds=divided(set(self.sentence_bounds.tolist()) - inside))
 
 
 def read(trunk: Trunk, body: str, title: str | None = None) -> Reading:
@@ -68,7 +68,7 @@ def read(trunk: Trunk, body: str, title: str | None = None) -> Reading:
     prefix = f"{title}\n" if title else ""
     head, rest = trunk.tokenize(prefix), trunk.tokenize(body)
     firsts = np.searchsorted(rest.starts, list(sentence_starts(body)))
-    sentences = _divided({0, *firsts.tolist(), len(rest.ids)})
+    sentences = divided({0, *firsts.tolist(), len(rest.ids)})
     sections = [len(head.ids) + at for at in section_bounds(trunk, body, rest, sentences)]
     ids = np.concatenate([head.ids, rest.ids])
     features = np.empty((len(ids), trunk.width), np.float16)
@@ -81,12 +81,12 @@ def read(trunk: Trunk, body: str, title: str | None = None) -> Reading:
         starts=np.concatenate([head.starts, rest.starts + len(prefix)]),
         ends=np.concatenate([head.ends, rest.ends + len(prefix)]),
         features=features,
-        sentence_bounds=_divided({0, *(sentences + len(head.ids)).tolist()}),
+        sentence_bounds=divided({0, *(sentences + len(head.ids)).tolist()}),
         section_bounds=sections,
     )
 
 
-def _divided(bounds: set[int]) -> Ints:
+def divided(bounds: set[int]) -> Ints:
     pairs = pairwise(sorted(bounds))
     firsts = [at for first, stop in pairs for at in range(first, stop, LONGEST_SENTENCE)]
     return np.array([*firsts, max(bounds)])

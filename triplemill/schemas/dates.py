@@ -6,6 +6,8 @@ from functools import lru_cache
 from threading import Lock
 from typing import TYPE_CHECKING
 
+from triplemill.schemas import korean_values as korean
+
 if TYPE_CHECKING:
     from dateparser.date import DateData, DateDataParser
 
@@ -26,6 +28,8 @@ _PARSER_LOCK = Lock()  # dateparser keeps state in its module.
 @lru_cache(maxsize=50_000)
 def absolute_date(text: str) -> str | None:
     """None unless the text names one year in full. "01/02/2024" could be two days: also None."""
+    if korean.is_korean(text):
+        return korean.date_value(text, None)
     text = VAGUE.sub("", " ".join(text.split()))
     text = re.sub(r"(?<![\d.,:])\d{3}(?![\d.,:])", lambda year: f"0{year.group()}", text)
     if re.fullmatch(r"(?!0000)[0-2][0-9]{3}", text):
@@ -42,6 +46,8 @@ def absolute_date(text: str) -> str | None:
 
 
 def date_in_prose(text: str, today: date | None) -> str | None:
+    if korean.is_korean(text):
+        return korean.date_value(text, today)
     if re.fullmatch(r"\d{4}\W\d\d", text):  # "2010-11" is a season, not a November.
         return None
     return absolute_date(text) or (_relative_date(text, today) if today else None)

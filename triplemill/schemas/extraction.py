@@ -2,8 +2,6 @@
 
 from pydantic import BaseModel
 
-from triplemill.schemas.ontology import EntityType
-
 
 class Span(BaseModel, frozen=True):
     start: int
@@ -14,7 +12,8 @@ class Entity(BaseModel, frozen=True):
     id: str
     """Unique within the document."""
     name: str
-    type: EntityType
+    type: str
+    """An EntityType, or one of the user's own."""
     kb_id: str | None = None
     fine_types: list[str] = []
     """The linked entry's types."""
@@ -30,13 +29,18 @@ class Entity(BaseModel, frozen=True):
 class Fact(BaseModel, frozen=True):
     subject: str
     relation: str
-    property: str
+    property: str | None
+    """Wikidata's, if the relation has one."""
     object: str
     confidence: float
     evidence: list[Span]
     """Whole sentences, in order."""
     pages: list[int] = []
     """Those that the evidence stands on, from 1, if the document has pages."""
+    extractor: str | None = None
+    """The model that found it, if that is not one of the built-in heads."""
+    reasoning: str | None = None
+    """What the second opinion wrote, if it was asked."""
 
 
 class Extraction(BaseModel, frozen=True):
@@ -47,6 +51,8 @@ class Extraction(BaseModel, frozen=True):
     url: str | None = None
     text: str
     extractor: str
-    """Names the heads that made it."""
+    """Names the heads and the schema that made it."""
     entities: list[Entity]
     facts: list[Fact]
+    warnings: list[str] = []
+    """What was not looked for in this document, and why."""

@@ -4,15 +4,13 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel, Field, field_validator
 
-from triplemill.schemas.errors import InputError
 from triplemill.schemas.extraction import Span
-from triplemill.schemas.ontology import RELATIONS, EntityType
 
 
 class KnownEntity(BaseModel):
     id: str
     name: str
-    type: EntityType
+    type: str
     aliases: list[str]
     value: str | int | float | None = None
     unit: str | None = None
@@ -24,7 +22,7 @@ class Variant(BaseModel):
     """Mentions that nothing tells apart, and why they are part of their entity."""
 
     names: list[str]
-    type: EntityType
+    type: str
     born: str | None
     mentions: int
     documents: list[str] = Field(description="The first hundred.")
@@ -43,6 +41,7 @@ class Evidence(BaseModel):
     pages: list[int] = Field(description="From 1. Empty unless the document has pages.")
     confidence: float
     extractor: str
+    reasoning: str | None = None
 
     @field_validator("spans", mode="before")
     @classmethod
@@ -58,7 +57,7 @@ class Evidence(BaseModel):
 class KnownFact(BaseModel):
     subject: KnownEntity
     relation: str
-    property: str
+    property: str | None
     object: KnownEntity
     confidence: float
     support: int = Field(description="How many documents claim it, counting copies once.")
@@ -79,16 +78,11 @@ class Selection(BaseModel, frozen=True):
     def of(
         cls, min_confidence: float, relations: Iterable[str], documents: Iterable[str]
     ) -> "Selection":
-        part = cls(
+        return cls(
             min_confidence=min_confidence,
             relations=distinct_names(relations),
             documents=distinct_names(documents),
         )
-        if unknown := [name for name in part.relations if name not in RELATIONS]:
-            raise InputError(
-                f"There is no relation {unknown[0]!r}. Name one such as PLACE_OF_BIRTH."
-            )
-        return part
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:

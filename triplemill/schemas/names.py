@@ -17,6 +17,7 @@ LEGAL_FORM = regex.compile(
     r"(?: (?:and )?(?:ltd|limited|inc|incorporated|corp|corporation|co|company|llc|llp|lp|plc|pty"
     r"|pte|pvt|gmbh|ag|kg|se|sa|sarl|spa|srl|nv|bv|ab|asa|oy|oyj|kk|bhd))+$"
 )
+KOREAN_FORM = regex.compile(r"\(주\)|주식회사|유한회사|(?<=..)(?:특별자치시|특별시|광역시)$")
 REMEMBERED_NAMES = 20_000
 LONGEST_REMEMBERED = 500
 MINOR_WORDS = frozenset("a an and at de for in of on the to".split())  # noqa: SIM905
@@ -48,6 +49,11 @@ _remembered_plain = lru_cache(maxsize=REMEMBERED_NAMES)(_plain)
 
 def without_legal_form(plain_name: str) -> str:
     return LEGAL_FORM.sub("", plain_name)
+
+
+def without_korean_form(name: str) -> str:
+    """Without "(주)", which is "Ltd", and without the rank of a great city, as in "서울특별시"."""
+    return KOREAN_FORM.sub("", name).strip() or name
 
 
 def without_possessive(name: str) -> str:

@@ -40,6 +40,7 @@ class Status(_Outcomes):
     facts: int = 0
     kb: KbSummary | None = None
     to_relink: int = Field(0, description="Documents whose links are from an earlier KB.")
+    outdated: int = Field(0, description="Documents extracted with other heads or another schema.")
 
 
 class Job(BaseModel):

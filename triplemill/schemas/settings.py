@@ -23,6 +23,8 @@ class Settings(BaseSettings):
     data: Path = Path("triplemill-data")
     cache: Path = Field(default_factory=lambda: user_cache_path("triplemill"))
     heads: str | None = None
+    schema_file: Path | None = Field(None, validation_alias="TRIPLEMILL_SCHEMA")
+    second_opinion: Path | None = None
     threads: PositiveInt = Field(default_factory=_usable_cores)
     neo4j_uri: str | None = None
     neo4j_user: str = "neo4j"

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
 from typing import IO, Any, Self, TypeAlias
 
 from tqdm import tqdm
@@ -71,9 +73,13 @@ class Graph:
 
     def retry(self, *, progress: bool = False) -> IngestReport:
         """Tries the failed documents again, and waits for them and for any that are queued."""
-        if self._local_store():  # Without models, fail now instead of waiting for ever.
-            load_extractor(self._settings.heads, self._settings.cache)
+        self._require_models()
         return self._follow([self._access.retry()], progress)
+
+    def refresh(self, *, progress: bool = False) -> IngestReport:
+        """Extracts the outdated documents again, from their stored text."""
+        self._require_models()
+        return self._follow([self._access.refresh()], progress)
 
     def delete(self, *document_ids: str) -> list[Failure]:
         """Removes documents and all that rests on them alone. Returns the ids that were unknown."""
@@ -150,8 +156,11 @@ class Graph:
             raise InputError(f"There is no format {name!r}. Use one of {', '.join(formats)}.")
         part = Selection.of(min_confidence, relations, documents)
         if isinstance(output, str | os.PathLike):
-            with Path(output).open("wb") as file:
-                self._access.export(file, ExportFormat(name), part)
+            with TemporaryFile() as draft:  # A refused export leaves an earlier file whole.
+                self._access.export(draft, ExportFormat(name), part)
+                draft.seek(0)
+                with Path(output).open("wb") as file:
+                    copyfileobj(draft, file)
         else:
             self._access.export(output, ExportFormat(name), part)
 
@@ -187,6 +196,11 @@ class Graph:
         if isinstance(self._access, DirectAccess) and not self._settings.redis_url:
             return self._access.store
         return None
+
+    def _require_models(self) -> None:
+        """Without them, fail now instead of waiting for ever."""
+        if self._local_store():
+            load_extractor(self._settings)
 
     def _queue(self, items: Iterable[Document | Failure], progress: bool) -> IngestReport:
         unreadable: list[Failure] = []

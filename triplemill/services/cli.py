@@ -59,6 +59,13 @@ def retry() -> None:
         _finish(graph.retry(progress=True))
 
 
+@app.command()
+def refresh() -> None:
+    """Extract again the documents that are outdated by a change of heads or schema."""
+    with Graph(create=False) as graph:
+        _finish(graph.refresh(progress=True))
+
+
 def _finish(report: IngestReport) -> None:
     removed = f", {report.removed} removed" if report.removed else ""
     print(f"{report.done} done, {report.unchanged} unchanged, {report.failed} failed{removed}")
@@ -159,6 +166,8 @@ def status(style: correction_commands.Format = ReportFormat.TEXT) -> None:
         print(f"kb         {printable(state.kb.source)}, {state.kb.entries} entries")
     if state.to_relink:
         print(f"to relink  {state.to_relink}. Unless a KB is loading, run `triplemill rebuild`.")
+    if state.outdated:
+        print(f"outdated   {state.outdated}. Heads or schema changed: run `triplemill refresh`.")
     for failure in state.failures:
         print(f"failed     {printable(str(failure))}")
 

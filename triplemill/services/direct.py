@@ -1,7 +1,7 @@
 """The graph through its store. The HTTP service and the Python API both use this."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeVar
 
@@ -11,7 +11,7 @@ from triplemill.graph.store import Row
 from triplemill.schemas.batches import batches
 from triplemill.schemas.corrections import Correction, Request
 from triplemill.schemas.documents import Document
-from triplemill.schemas.errors import NotFoundError
+from triplemill.schemas.errors import InputError, ModelError, NotFoundError
 from triplemill.schemas.kb import KbReport
 from triplemill.schemas.knowledge import ExplainedEntity, Selection
 from triplemill.schemas.reports import Job, Status
@@ -19,6 +19,7 @@ from triplemill.schemas.settings import Settings
 from triplemill.workers import kb_loading
 from triplemill.workers.background import BackgroundRunner
 from triplemill.workers.kb_staging import staged
+from triplemill.workers.pipeline import current_recipe
 
 if TYPE_CHECKING:
     from triplemill.workers.broker import Broker
@@ -73,6 +74,11 @@ class DirectAccess:
         self.runner().announce()
         return job
 
+    def refresh(self) -> str:
+        job = jobs.redo_outdated(self.store, current_recipe(self.settings).name)
+        self.runner().announce()
+        return job
+
     def job(self, job_id: str, offset: int = 0, limit: int = 100) -> Job:
         return require(jobs.describe(self.store, job_id, offset, limit), "job", job_id)
 
@@ -111,7 +117,10 @@ class DirectAccess:
         rdf.export(self.store, output, style, self.settings.base_iri, part)
 
     def status(self) -> Status:
-        return lookups.graph_status(self.store)
+        extractor = None
+        with suppress(InputError, ModelError):  # The graph can be counted without its models.
+            extractor = current_recipe(self.settings).name
+        return lookups.graph_status(self.store, extractor)
 
     def dump(self) -> Iterator[Row]:
         return transfer.dump(self.store)

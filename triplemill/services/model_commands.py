@@ -1,22 +1,16 @@
 """The `train` and `evaluate` commands. They import the models only when they run."""
 
 import json
-import shutil
 from enum import StrEnum
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 
-from triplemill.schemas.errors import ModelError
-from triplemill.schemas.settings import Settings, load_settings
-from triplemill.workers.kb_staging import staged
-from triplemill.workers.pipeline import linking_heads
+from triplemill.schemas.errors import InputError, ModelError
+from triplemill.schemas.settings import load_settings
 
-KB_FILE = Path("linking", "kb.entities.jsonl.gz")
-Data = Annotated[Path, typer.Argument(help="The data folder; docs/training.md gives its layout.")]
 Limit = Annotated[
     int | None, typer.Option(min=1, help="Use only this many documents of each set, for a trial.")
 ]
@@ -26,15 +20,25 @@ class HeadName(StrEnum):
     MENTIONS = "mentions"
     COREFERENCE = "coreference"
     RELATIONS = "relations"
+    KOREAN = "korean"
     LINKING = "linking"
+    GENERATIVE = "generative"
+
+
+class Language(StrEnum):
+    EN = "en"
+    KO = "ko"
 
 
 def train(
-    data: Data,
+    data: Annotated[
+        Path,
+        typer.Argument(help="A file of your own labels, or the data folder of docs/training.md."),
+    ],
     output: Annotated[Path, typer.Option(help="Receives the heads.")] = Path("triplemill-heads"),
     head: Annotated[
         list[HeadName] | None,
-        typer.Option(help="Train only this head. May be repeated. Without it, all but linking."),
+        typer.Option(help="Train only this head. May be repeated. Without it, the first three."),
     ] = None,
     trunk: Annotated[str | None, typer.Option(help="Another trunk: a hub id or a folder.")] = None,
     epochs: Annotated[int | None, typer.Option(min=1, help="Instead of each head's own.")] = None,
@@ -42,71 +46,65 @@ def train(
     without_trex: Annotated[
         bool, typer.Option("--without-trex", help="Leave T-REx out of the linking head.")
     ] = False,
+    model: Annotated[
+        str, typer.Option(help="For generative: a seq2seq hub id or folder.")
+    ] = "google/flan-t5-small",
+    prompt: Annotated[int, typer.Option(min=1, max=4, help="For generative.")] = 4,
+    language: Annotated[Language, typer.Option(help="For generative.")] = Language.EN,
+    through_trunk: Annotated[
+        bool, typer.Option("--through-trunk", help="For generative: its decoder reads the trunk.")
+    ] = False,
 ) -> None:
-    """Train the heads. Run it again to resume."""
+    """Train heads. Run it again to resume."""
     if not find_spec("torch"):
         raise ModelError("Training needs torch. Install triplemill with its `train` extra.")
-    from triplemill.models.heads import locate_heads
-    from triplemill.models.linking.train import train_linking
-    from triplemill.models.training.trainer import Trainer
-    from triplemill.models.trunk.cache import CachingTrunk
-    from triplemill.models.trunk.spec import TrunkSpec
+    if not data.is_dir() and (head or trunk):
+        raise InputError(f"--head and --trunk need the data folder, and {data} is none.")
+    if through_trunk and language != Language.KO:
+        raise InputError("--through-trunk is for Korean. Add --language ko.")
+    from triplemill.services.training import Training
 
-    settings = load_settings()
-    spec = TrunkSpec.of(trunk) if trunk else TrunkSpec()
-    names = set(head or set(HeadName) - {HeadName.LINKING})
-    if others := [name.value for name in names - {HeadName.LINKING}]:
-        trainer = Trainer(data, output, spec, settings.cache, settings.threads, epochs, limit)
-        trainer.run(others, locate_heads(settings.heads))
+    training = Training(data, output, load_settings(), trunk, epochs, limit)
+    names = set(head or list(HeadName)[:3]) if data.is_dir() else set()
+    if not data.is_dir():
+        training.own_labels()
+    if english := [name.value for name in list(HeadName)[:3] if name in names]:
+        training.english(english)
+    if HeadName.KOREAN in names:
+        training.korean()
     if HeadName.LINKING in names:
-        for name in set(HeadName) - {HeadName.LINKING}:
-            if not (output / name).exists():
-                shutil.copytree(locate_heads(settings.heads) / name, output / name)
-        with staged(data / KB_FILE, str(data / KB_FILE), progress=True) as entries:
-            left_out = ["trex.train"] if without_trex else []
-            caching = CachingTrunk(spec, settings.cache)
-            train_linking(
-                data, entries(), caching, output, settings.threads, epochs, limit, left_out
-            )
-    print(f"The heads are in {output}. To use them, set TRIPLEMILL_HEADS to that folder.")
+        training.linking(without_trex)
+    if HeadName.GENERATIVE in names:
+        folder = training.generative(model, prompt, language.value, through_trunk)
+        print(f"The model is in {folder}. To use it, set TRIPLEMILL_SECOND_OPINION to that folder.")
+    if names != {HeadName.GENERATIVE}:
+        print(f"The heads are in {output}. To use them, set TRIPLEMILL_HEADS to that folder.")
 
 
 def evaluate(
-    data: Data,
+    data: Annotated[Path, typer.Argument(help="The data folder of docs/training.md.")],
     tuning: Annotated[
         bool, typer.Option("--tuning", help="Score the data held out for tuning instead.")
     ] = False,
     linking: Annotated[
         bool, typer.Option("--linking", help="Score the linking head instead, with gold mentions.")
     ] = False,
+    korean: Annotated[
+        bool, typer.Option("--korean", help="Score the Korean heads instead, on KLUE.")
+    ] = False,
+    generative: Annotated[
+        Path | None, typer.Option(help="Score the generative model in this folder instead.")
+    ] = None,
     limit: Limit = None,
 ) -> None:
     """Score the heads on Re-DocRED and print the figures as JSON. Run it again to resume."""
-    from triplemill.models.extractor import Extractor
-    from triplemill.models.heads import locate_heads
-    from triplemill.models.scoring import evaluate as scoring
-    from triplemill.models.trunk.cache import CachingTrunk
+    if linking + korean + bool(generative) > 1:
+        raise InputError("Give one of --linking, --korean and --generative at a time.")
+    from triplemill.services.evaluation import Evaluation
 
-    settings = load_settings()
-    if linking:
-        print(json.dumps(_evaluate_linking(data, settings, tuning, limit), indent=1))
-        return
-    extractor = Extractor(locate_heads(settings.heads), settings.cache, CachingTrunk)
-    print(json.dumps(scoring.evaluate(extractor, data, settings.threads, tuning, limit), indent=1))
-
-
-def _evaluate_linking(data: Path, settings: Settings, tuning: bool, limit: int | None) -> object:
-    from triplemill.models.linking.index import KbIndex
-    from triplemill.models.scoring.linking import REPORT_SETS, TUNING_SETS, evaluate_linking
-    from triplemill.models.trunk.cache import CachingTrunk
-
-    heads, names = linking_heads(settings), TUNING_SETS if tuning else REPORT_SETS
-    trunk = CachingTrunk(heads.vectors.head.manifest.trunk.spec, settings.cache)
-    with staged(data / KB_FILE, str(data / KB_FILE), progress=True) as entries:
-        kb = {entry.id: entry for entry in entries()}
-    with TemporaryDirectory() as folder:
-        heads.linker.build_index(trunk, kb.values(), Path(folder, "index"))
-        index = KbIndex(Path(folder, "index"))
-        return evaluate_linking(
-            trunk, heads.vectors, heads.linker, index, kb, data, names, settings.threads, limit
-        )
+    run = Evaluation(data, load_settings(), tuning, limit)
+    if generative:
+        figures = run.generative(generative)
+    else:
+        figures = run.linking() if linking else run.korean() if korean else run.english()
+    print(json.dumps(figures, indent=1))

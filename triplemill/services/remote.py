@@ -56,6 +56,9 @@ class RemoteAccess:
     def retry(self) -> str:
         return Job(**self._call("POST", "/retry")).id
 
+    def refresh(self) -> str:
+        return Job(**self._call("POST", "/refresh")).id
+
     def job(self, job_id: str, offset: int = 0, limit: int = 100) -> Job:
         return Job(
             **self._call("GET", f"/jobs/{job_id}", params={"offset": offset, "limit": limit})

@@ -6,14 +6,14 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from triplemill.graph.evidence import Evidence, Linking
-from triplemill.models.heads import LINKING, TYPING, locate_linking_heads
+from triplemill.models.head_sets import LINKER, LINKING, TYPING, locate_heads
 from triplemill.models.linking.index import KbIndex
 from triplemill.models.linking.predict import Linker
 from triplemill.models.linking.vectors import MentionVectors, token_spans
 from triplemill.models.reading import Reading, read
 from triplemill.models.trunk.encoder import Trunk, shared_trunk
 from triplemill.schemas.kb import Link
-from triplemill.schemas.ontology import NAMED_TYPES
+from triplemill.schemas.ontology import VALUE_TYPES
 
 
 @dataclass(frozen=True)
@@ -77,10 +77,10 @@ class LinkingHeads:
 
 @cache
 def load_linking_heads(heads: str | None, cache_folder: Path) -> LinkingHeads:
-    return LinkingHeads(locate_linking_heads(heads), cache_folder)
+    return LinkingHeads(locate_heads(heads).holding(LINKER), cache_folder)
 
 
 def _named(evidence: Evidence) -> list[str]:
     """In the order of the text, whatever order a store gave them in."""
-    rows = [row for row in evidence.mentions.values() if row["type"] in NAMED_TYPES]
+    rows = [row for row in evidence.mentions.values() if row["type"] not in VALUE_TYPES]
     return [row["id"] for row in sorted(rows, key=lambda row: (row["spans"][:1], row["id"]))]

@@ -1,12 +1,15 @@
 """The steps that take one document to the graph, whatever runs them."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from triplemill.graph.evidence import Evidence, extraction_evidence, failure_evidence, mention_id
 from triplemill.graph.tasks import Outcome
+from triplemill.models.head_sets import locate_heads
+from triplemill.models.recipe import Recipe
 from triplemill.schemas.batches import batches
 from triplemill.schemas.documents import Document
 from triplemill.schemas.errors import InputError, ModelError
@@ -14,6 +17,7 @@ from triplemill.schemas.extraction import Extraction
 from triplemill.schemas.kb import Link
 from triplemill.schemas.reports import Failure
 from triplemill.schemas.settings import Settings
+from triplemill.workers.readers.schema_file import read_schema
 
 if TYPE_CHECKING:
     from triplemill.models.extractor import Extractor
@@ -21,15 +25,25 @@ if TYPE_CHECKING:
 
 WRITE_DOCUMENTS = 25
 WRITE_CHARACTERS = 100_000
+_loading = Lock()
 
 
-@cache
-def load_extractor(heads: str | None, cache_folder: Path) -> "Extractor":
-    # Imported here, so that commands which need no model start quickly.
-    from triplemill.models.extractor import Extractor
-    from triplemill.models.heads import locate_heads
+def current_recipe(settings: Settings) -> Recipe:
+    """Read anew each time, so that a running service follows a change to the schema or heads."""
+    schema = read_schema(settings.schema_file)
+    return Recipe.of(locate_heads(settings.heads), schema, settings.second_opinion)
 
-    return Extractor(locate_heads(heads), cache_folder)
+
+def load_extractor(settings: Settings) -> "Extractor":
+    with _loading:
+        return _extractor(current_recipe(settings), settings.cache)
+
+
+@lru_cache(maxsize=2)
+def _extractor(recipe: Recipe, cache_folder: Path) -> "Extractor":
+    from triplemill.models.extractor import Extractor  # Commands that need no model start quickly.
+
+    return Extractor(recipe, cache_folder)
 
 
 def linking_heads(settings: Settings) -> "LinkingHeads":
@@ -42,7 +56,7 @@ class Pipeline:
     """Safe to share between threads."""
 
     def __init__(self, settings: Settings, kb: "OpenKb | None") -> None:
-        self.extractor = load_extractor(settings.heads, settings.cache)
+        self.extractor = load_extractor(settings)
         self._linking, self._kb = linking_heads(settings), kb
 
     def extraction(self, document: Document) -> Extraction:
@@ -76,7 +90,7 @@ class Pipeline:
         evidence = extraction_evidence(document, extraction)
         # Heads on another trunk leave the vectors until a KB calls for them.
         needed = self._linking.vectors.head.manifest.trunk.fingerprint
-        if needed == self.extractor.trunk.built.fingerprint:
+        if needed == self.extractor.analyser(extraction.language).trunk.built.fingerprint:
             evidence = self._linking.with_vectors(evidence, reading)
         return extraction, self._linking.link(evidence, self._kb)
 

@@ -24,7 +24,7 @@ WITH d, m, c, n, s, o WHERE s.key <> o.key
 RETURN {_ENDS}, s.key AS key, o.key AS object_key,
        c.relation AS relation, m.id + '-' + c.relation + '-' + n.id AS claim,
        c.confidence AS confidence, c.extractor AS extractor, c.sentence AS sentence,
-       c.spans AS spans, c.pages AS pages,
+       c.spans AS spans, c.pages AS pages, c.reasoning AS reasoning,
        d.id AS document, d.title AS title, d.date AS date, d.url AS url"""
 CLAIMS_OF_ALL = f"MATCH (d:Document) WITH d {_CLAIMS}"
 CLAIMS_OF_DOCUMENTS = (

@@ -39,11 +39,11 @@ RETURN id, near.key AS near, n.id AS far_id, far.key AS far, c.relation AS relat
        startNode(c) = m AS is_subject"""
 
 
-# A relationship type cannot be a parameter. These come from the ontology alone.
+# A relationship type cannot be a parameter. A `Relation` has a name that was checked.
 def _match_facts(relation: Relation) -> str:
     return f"""
 UNWIND $rows AS row
-MATCH (:Entity {{key: row.subject}})-[f:{relation.name}]->(o)
+MATCH (:Entity {{key: row.subject}})-[f:`{relation.name}`]->(o)
 WHERE o.key = row.object"""
 
 
@@ -62,7 +62,7 @@ def add_to_facts(relation: Relation) -> str:
 UNWIND $rows AS row
 MATCH (s:Entity {{key: row.subject}})
 MATCH (o:Entity {{key: row.object}})
-MERGE (s)-[f:{relation.name}]->(o)
+MERGE (s)-[f:`{relation.name}`]->(o)
 SET f.inferred = false,
     f.support = coalesce(f.support, 0) + row.support,
     f.confidence = CASE WHEN f.confidence > row.confidence THEN f.confidence

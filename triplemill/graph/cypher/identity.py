@@ -1,6 +1,6 @@
 """Statements on entities, their profiles and the keys by which profiles find each other."""
 
-from triplemill.schemas.ontology import EntityType
+from triplemill.schemas.ontology import checked_type
 
 MATCH_KEYS = "UNWIND $keys AS key MATCH (k:MatchKey {key: key}) RETURN key, k.holders AS holders"
 CREATE_MATCH_KEYS = "UNWIND $rows AS row CREATE (:MatchKey {key: row.key, holders: row.holders})"
@@ -39,11 +39,11 @@ CREATE (m)-[:REFERS_TO]->(e)"""
 DELETE_ENTITIES = "UNWIND $keys AS key MATCH (e:Entity {key: key}) DETACH DELETE e"
 
 
-# A label cannot be a parameter. This one comes from the ontology, and a key never changes type.
-def put_entities(kind: EntityType) -> str:
+# A label cannot be a parameter. A key never changes type.
+def put_entities(kind: str) -> str:
     return f"""
 UNWIND $rows AS row
 MERGE (e:Entity {{key: row.key}})
-ON CREATE SET e:{kind}
+ON CREATE SET e:`{checked_type(kind)}`
 SET e.kb_id = null, e.fine_types = null
 SET e += row"""

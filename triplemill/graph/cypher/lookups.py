@@ -35,8 +35,14 @@ MATCH (n)-[:REFERS_TO]->(far)
 WITH m, c, far WHERE far.key = $far
 MATCH (m)-[:IN_DOCUMENT]->(d)
 RETURN d.id AS document, d.url AS url, c.sentence AS sentence, c.spans AS spans,
-       coalesce(c.pages, []) AS pages, c.confidence AS confidence, c.extractor AS extractor
+       coalesce(c.pages, []) AS pages, c.confidence AS confidence, c.extractor AS extractor,
+       c.reasoning AS reasoning
 ORDER BY confidence DESC, document LIMIT $limit"""
+
+_OUTDATED = "MATCH (d:Document) WHERE d.status = 'done' AND d.extractor <> $extractor"
+OUTDATED = f"{_OUTDATED} RETURN d.id AS id"
+COUNT_OUTDATED = f"{_OUTDATED} RETURN count(d) AS count"
+SOME_FACT = "MATCH (:Mention)-[c:CLAIMS]->() WHERE c.relation = $relation RETURN 1 AS one LIMIT 1"
 
 COUNT_DOCUMENTS = "MATCH (d:Document) RETURN d.status AS status, count(*) AS count"
 COUNT_ENTITIES = "MATCH (e:Entity) RETURN count(e) AS count"

@@ -32,5 +32,5 @@ MATCH (s:Mention {id: row.subject})
 MATCH (o:Mention {id: row.object})
 CREATE (s)-[c:CLAIMS {relation: row.relation, confidence: row.confidence,
                       extractor: row.extractor, sentence: row.sentence, spans: row.spans}]->(o)
-WITH c, row WHERE row.pages IS NOT NULL
-SET c.pages = row.pages"""
+WITH c, row WHERE row.pages IS NOT NULL OR row.reasoning IS NOT NULL
+SET c.pages = row.pages, c.reasoning = row.reasoning"""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from triplemill.graph.identity.profiles import Profile
-from triplemill.schemas.ontology import EntityType
+from triplemill.schemas.ontology import NAMED_TYPES, EntityType
 
 LONGEST_LIFE = 120
 
@@ -51,7 +51,10 @@ class Cluster:
 
     def _has_type_with(self, other: "Cluster") -> bool:
         """One type must suit the claims of both, so that no fact breaks a domain or a range."""
-        types = self.types | other.types
+        types = (self.types | other.types) & NAMED_TYPES
+        own = (self.types | other.types) - types
+        if len(own) > 1 or not types:  # A user's type is a kind of any built-in one.
+            return len(own) == 1
         suitable = self.fits & other.fits & types
         if EntityType.PERSON in types:
             return EntityType.PERSON in suitable and EntityType.PLACE not in types

@@ -10,9 +10,9 @@ from triplemill.graph.evidence import Evidence, digest
 from triplemill.graph.identity import variants
 from triplemill.graph.store import Row
 from triplemill.schemas.names import fold, initials, plain, without_legal_form
-from triplemill.schemas.ontology import NAMED_TYPES, RELATIONS, EntityType
+from triplemill.schemas.ontology import NAMED_TYPES, RELATIONS, VALUE_TYPES, EntityType
 
-CLUES = {EntityType.PERSON: 6, EntityType.ORGANIZATION: 4}
+CLUES: dict[str, int] = {EntityType.PERSON: 6, EntityType.ORGANIZATION: 4}
 NEIGHBOURS_WEIGHED = 12
 CLUE_CHARACTERS = 100
 # Too many share a country for it to say who someone is.
@@ -85,7 +85,7 @@ SplitPlace = tuple[str, str, bool]
 
 
 def split_place(document_id: str, mention: Row) -> SplitPlace:
-    kind = EntityType(mention["type"])
+    kind = mention["type"]
     return document_id, variants.core_name(mention["name"], kind), kind == EntityType.PERSON
 
 
@@ -94,14 +94,19 @@ class DocumentMarks:
         self._document = evidence.document
         self._splits = splits
         self._mentions = evidence.mentions
-        self._fits = {each: set(NAMED_TYPES) for each in evidence.mentions}
+        self._fits = {each: set[str](NAMED_TYPES) for each in evidence.mentions}
         self._related: dict[str, set[str]] = defaultdict(set)
         self._dates: dict[tuple[str, str], str] = {}
         self._countries: set[str] = set()
         ranked = sorted(evidence.claims.items(), key=lambda pair: (pair[1]["confidence"], pair[0]))
         for (subject, relation, obj), _ in ranked:
-            self._fits[subject] &= RELATIONS[relation].domain
-            self._fits[obj] &= RELATIONS[relation].range
+            if relation in RELATIONS:
+                self._fits[subject] &= RELATIONS[relation].domain
+                self._fits[obj] &= RELATIONS[relation].range
+            else:  # A user's relation is known to allow only the types that its ends have here.
+                for end in (subject, obj):
+                    if (kind := self._mentions[end]["type"]) in NAMED_TYPES:
+                        self._fits[end] &= {kind}
             self._related[subject].add(obj)
             self._related[obj].add(subject)
             if relation in TO_COUNTRY:
@@ -110,7 +115,7 @@ class DocumentMarks:
             if isinstance(value, str) and re.match(r"\d{4}", value):
                 self._dates[subject, relation] = value[:10]
         self.traits = {each: self._traits(row) for each, row in evidence.mentions.items()}
-        named = [each for each, traits in self.traits.items() if traits.type in NAMED_TYPES]
+        named = [each for each, traits in self.traits.items() if traits.type not in VALUE_TYPES]
         self._order = sorted(named, key=lambda each: (self._mentions[each]["spans"][:1], each))
         self._position = {each: at for at, each in enumerate(self._order)}
         self._families: dict[str, list[str]] = defaultdict(list)
@@ -120,7 +125,7 @@ class DocumentMarks:
 
     def mark(self, mention_id: str) -> Mark:
         traits = self.traits[mention_id]
-        keys = [traits.sense.name_key] if traits.type in NAMED_TYPES else []
+        keys = [traits.sense.name_key] if traits.type not in VALUE_TYPES else []
         if traits.scope.startswith(SPLIT):
             keys.append(f"split|{traits.scope.removeprefix(SPLIT)}")
         elif keys:
@@ -130,11 +135,11 @@ class DocumentMarks:
         return Mark(traits.key, sorted(set(keys)))
 
     def _traits(self, mention: Row) -> Traits:
-        kind, own = EntityType(mention["type"]), digest([self._document["id"]])
-        if kind not in NAMED_TYPES:
+        kind, own = mention["type"], digest([self._document["id"]])
+        if kind in VALUE_TYPES:
             if "value" in mention:
-                return Traits(f"{mention['value']!r} {mention.get('unit', '')}", kind.value)
-            return Traits(fold(mention["name"]), kind.value, scope=own)  # Such as "Tuesday".
+                return Traits(f"{mention['value']!r} {mention.get('unit', '')}", kind)
+            return Traits(fold(mention["name"]), kind, scope=own)  # Such as "Tuesday".
         place = split_place(self._document["id"], mention)
         _, core, is_person = place
         # A title such as "Aristotle" shows that the one word is a whole name.
@@ -147,7 +152,7 @@ class DocumentMarks:
             fits = fits - {EntityType.PERSON}  # "John Smith Ltd" is not John Smith.
         return Traits(
             name=core,
-            type=kind.value,
+            type=kind,
             born=self._dates.get((mention["id"], "DATE_OF_BIRTH"), ""),
             scope=f"{SPLIT}{split}" if split else scope,
             fits=" ".join(sorted(fits | {kind})),
@@ -157,7 +162,7 @@ class DocumentMarks:
 
     def _stated_abbreviations(self, mention_id: str) -> Iterator[str]:
         """Not any alias: one slip of coreference would join two things in the whole graph."""
-        name, kind = self.traits[mention_id].name, EntityType(self.traits[mention_id].type)
+        name, kind = self.traits[mention_id].name, self.traits[mention_id].type
         test = variants.abbreviates if kind == EntityType.ORGANIZATION else variants.is_acronym_of
         for alias in self._mentions[mention_id]["aliases"] if kind != EntityType.PERSON else ():
             if test(short := variants.core_name(alias, kind), name):
@@ -173,7 +178,7 @@ class DocumentMarks:
                 continue
             if traits.born:
                 yield Clue(family, 3 if len(traits.born) > len("YYYY-MM") else 1, traits.born)
-            for other in self._context(mention_id)[: CLUES[EntityType(traits.type)]]:
+            for other in self._context(mention_id)[: CLUES[traits.type]]:
                 is_telling = self.traits[other].type in CLUES
                 yield Clue(family, 2 if is_telling else 1, self.traits[other].name)
 

@@ -69,9 +69,10 @@ def lead_of(profiles: Sequence[Profile]) -> Profile:
     return min(
         profiles,
         key=lambda one: (
+            one.traits.type in TYPE_PREFERENCE,  # A user's own type says most.
             not all(one.traits.type in each for each in fits),
             -one.rank,
-            TYPE_PREFERENCE.index(one.traits.type),
+            TYPE_PREFERENCE.index(one.traits.type) if one.traits.type in TYPE_PREFERENCE else 0,
             one.key,
         ),
     )

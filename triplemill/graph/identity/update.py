@@ -11,7 +11,7 @@ from triplemill.graph.identity.rules import join_profiles, kb_ids
 from triplemill.graph.match_keys import MatchKeys
 from triplemill.graph.standing import Corrections, Party
 from triplemill.graph.store import Row, Run
-from triplemill.schemas.ontology import NAMED_TYPES
+from triplemill.schemas.ontology import VALUE_TYPES
 
 CROWD = 32
 """A clue that more profiles have says nothing, and comparing them all would be slow."""
@@ -46,10 +46,10 @@ class IdentityUpdate:
     def find(self, parties: Collection[Party]) -> list[list[Profile]]:
         """For each party to a correction, its profiles: those just emptied too."""
         senses = {sense for party in parties for sense in party}
-        named = {sense.name_key for sense in senses if sense.type in NAMED_TYPES}
+        named = {sense.name_key for sense in senses if sense.type not in VALUE_TYPES}
         self._keys.load(named)
         self.load(holder for key in named for holder in self._keys.holders(key))
-        self.load(Traits(*sense).key for sense in senses if sense.type not in NAMED_TYPES)
+        self.load(Traits(*sense).key for sense in senses if sense.type in VALUE_TYPES)
         by_sense: dict[Sense, list[Profile]] = defaultdict(list)
         for profile in self.profiles.values() if senses else ():
             by_sense[profile.traits.sense].append(profile)

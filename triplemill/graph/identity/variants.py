@@ -4,6 +4,7 @@ import tomllib
 from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
+from unicodedata import normalize
 
 import regex
 
@@ -11,6 +12,7 @@ from triplemill.schemas.names import (
     MINOR_WORDS,
     initials,
     plain,
+    without_korean_form,
     without_legal_form,
     without_possessive,
 )
@@ -34,7 +36,10 @@ FORMS: dict[str, dict[str, str]] = tomllib.loads(
 )
 NICKNAMES, NATIONALITIES = FORMS["nicknames"], FORMS["nationalities"]
 SHORT_ACRONYM = 3
-LATIN_WORD = regex.compile(r"\p{Latin}+")
+# A Korean full name is written as one word. A lone surname is one syllable, or "김모": "a Mr Kim".
+BARE_NAME = regex.compile(r"\p{Latin}+|\p{Hangul}모?")
+# Korean is written with and without the spaces inside a name.
+HANGUL_SPACE = regex.compile(r"(?<=\p{Hangul})\s+(?=\p{Hangul})")
 
 
 class PersonName(NamedTuple):
@@ -44,8 +49,13 @@ class PersonName(NamedTuple):
 
 
 @lru_cache(maxsize=50_000)
-def core_name(name: str, kind: EntityType) -> str:
+def core_name(name: str, kind: str) -> str:
     """What is left of a name without the differences that never tell two things apart."""
+    name = (
+        HANGUL_SPACE.sub("", without_korean_form(normalize("NFKC", name)))
+        if kind != EntityType.PERSON
+        else name
+    )
     words = plain(name if kind == EntityType.ORGANIZATION else without_possessive(name)).split()
     if kind == EntityType.PERSON:
         while len(words) > 1 and words[0] in HONORIFICS:
@@ -63,8 +73,8 @@ def core_name(name: str, kind: EntityType) -> str:
 
 
 def is_bare(core: str) -> bool:
-    """Whether a person's name is one word. A Korean full name is written as one, and is not."""
-    return bool(LATIN_WORD.fullmatch(core))
+    """Whether a person's name is only a part of one."""
+    return bool(BARE_NAME.fullmatch(core))
 
 
 @lru_cache(maxsize=50_000)

@@ -14,7 +14,7 @@ def with_entailed(facts: Iterable[Triple]) -> set[Triple]:
     known = set(facts)
     while True:
         inverses = {
-            Triple(obj, RELATIONS[inverse].property, subject)
+            Triple(obj, str(RELATIONS[inverse].property), subject)
             for subject, label, obj in known
             if (inverse := BY_PROPERTY[label].inverse)
         }

@@ -17,7 +17,8 @@ from tqdm import tqdm
 from triplemill.models.arrays import Inputs
 from triplemill.models.datasets.labelled import bucket
 from triplemill.models.datasets.linking import LinkedText, read_kb_triples, read_linked
-from triplemill.models.heads import LINKING, TYPING, Manifest
+from triplemill.models.head_sets import LINKING, TYPING
+from triplemill.models.heads import Manifest
 from triplemill.models.linking.altered import AlteredIndex
 from triplemill.models.linking.entries import EntryEncoder
 from triplemill.models.linking.examples import Example, make_examples, packed

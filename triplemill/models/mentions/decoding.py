@@ -16,16 +16,19 @@ MOST_CHARACTERS = 500  # One token can stand for any number of characters that t
 INSIDE_WORD = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{M}]{2}|\d{2}")
 
 
-def candidates(reading: Reading, offset: int, logits: Floats) -> list[Mention]:
-    """The likely spans of a window that begins at token `offset`."""
-    odds = np.exp(np.minimum(logits, 30))
-    probabilities = odds.sum(-1) / (1 + odds.sum(-1))
+def candidates(
+    reading: Reading, offset: int, logits: Floats, labels: Sequence[str] = ENTITY_TYPES
+) -> list[Mention]:
+    """The likely spans of a window that begins at token `offset`. An empty label is ignored."""
+    every = np.exp(np.minimum(logits, 30))
+    odds = every * [bool(label) for label in labels]
+    probabilities = odds.sum(-1) / (1 + every.sum(-1))
     found = []
     for at, extra in np.argwhere(probabilities > LEAST_PROBABILITY).tolist():
         first, stop = offset + at, offset + at + extra + 1
         if at + extra < len(logits) and _is_whole(reading, first, stop):
-            kind = ENTITY_TYPES[int(odds[at, extra].argmax())]
-            found.append(Mention(first, stop, kind, float(probabilities[at, extra])))
+            label = labels[int(odds[at, extra].argmax())]
+            found.append(Mention.labelled(first, stop, label, float(probabilities[at, extra])))
     return found
 
 

@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from triplemill.models.arrays import Inputs
+from triplemill.models.arrays import Inputs, Ints
+from triplemill.models.korean.morphemes import TAGS
+from triplemill.models.korean.reading import KoreanReading
 from triplemill.models.reading import Reading
 
 LONGEST_MENTION = 20
 SHAPES = 5 * 2 * 2 * 2
+KOREAN_SHAPES = SHAPES + 2 * len(TAGS)
 
 
 def mention_inputs(reading: Reading, first: int, stop: int, partly_labelled: int = 0) -> Inputs:
@@ -19,10 +22,17 @@ def mention_inputs(reading: Reading, first: int, stop: int, partly_labelled: int
     ends = np.arange(len(ids))[:, None] + np.arange(LONGEST_MENTION)
     return {
         "features": reading.features[first:stop],
-        "shapes": np.array(shapes, np.int64),
+        "shapes": _with_tags(reading, first, np.array(shapes, np.int64)),
         "repeats": repeats.astype(np.float32),
         "span_ends": np.minimum(ends, len(ids) - 1),
     }
+
+
+def _with_tags(reading: Reading, first: int, shapes: Ints) -> Ints:
+    if not isinstance(reading, KoreanReading):
+        return shapes
+    tags = reading.tags[first : first + len(shapes)] + np.array([SHAPES, SHAPES + len(TAGS)])
+    return np.column_stack([shapes, tags])
 
 
 def _shape(reading: Reading, token: int) -> int:

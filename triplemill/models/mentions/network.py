@@ -12,23 +12,26 @@ SPAN_WIDTH = 96
 
 
 class MentionNetwork(nn.Module):
-    def __init__(self, trunk_width: int) -> None:
+    def __init__(
+        self, trunk_width: int, labels: int = len(ENTITY_TYPES), shapes: int = SHAPES
+    ) -> None:
         super().__init__()
         self.projection = TrunkProjection(trunk_width, WIDTH, dropout=0.25)
-        self.shape = embedding(SHAPES, WIDTH)
+        self.shape = embedding(shapes, WIDTH)
         self.context = ContextLayers(WIDTH, dropout=0.25)
         self.dropout = Dropout(0.15)
         self.span_parts = nn.Linear(WIDTH, 3 * SPAN_WIDTH)
         self.length = embedding(LONGEST_MENTION, SPAN_WIDTH)
-        self.output = nn.Linear(SPAN_WIDTH, len(ENTITY_TYPES))
-        self.inside = nn.Linear(WIDTH, len(ENTITY_TYPES) + 1)
+        self.output = nn.Linear(SPAN_WIDTH, labels)
+        self.inside = nn.Linear(WIDTH, labels + 1)
         nn.init.constant_(self.output.bias, -6.0)
 
     def forward(
         self, features: Tensor, shapes: Tensor, repeats: Tensor, span_ends: Tensor
     ) -> dict[str, Tensor]:
         """`spans` is (first token, length - 1, type), as log odds against no mention."""
-        states = self.dropout(self.context(self.projection(features) + self.shape(shapes), repeats))
+        looks = self.shape(shapes) if shapes.ndim == 1 else self.shape(shapes).sum(1)
+        states = self.dropout(self.context(self.projection(features) + looks, repeats))
         opening, closing, inner = self.span_parts(states).split(SPAN_WIDTH, dim=-1)
         lengths = torch.arange(1, LONGEST_MENTION + 1, dtype=torch.float32)[:, None]
         inner_mean = nn.functional.embedding(span_ends, inner).cumsum(1) / lengths

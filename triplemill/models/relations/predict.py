@@ -20,10 +20,11 @@ class RelationFinder:
         """`relations` are the network's labels, in order."""
         self._network = network
         self._relations = relations
-        self._domain = np.array(
-            [[kind in one.domain for one in relations] for kind in ENTITY_TYPES]
-        )
-        self._range = np.array([[kind in one.range for one in relations] for kind in ENTITY_TYPES])
+        kinds = {*ENTITY_TYPES}.union(*(one.domain | one.range for one in relations))
+        self._sides = {
+            kind: np.array([(kind in one.domain, kind in one.range) for one in relations])
+            for kind in kinds
+        }
         index = {relation.name: label for label, relation in enumerate(relations)}
         self._inverses = {
             label: index[relation.inverse]
@@ -69,9 +70,12 @@ class RelationFinder:
                 agreed[..., label] = (logits[..., label] + logits[..., inverse].T) / 2
             else:
                 agreed[..., inverse] = np.maximum(agreed[..., inverse], logits[..., label].T)
-        types = [ENTITY_TYPES.index(clusters[index].type) for index in passage.clusters]
-        allowed = self._domain[types][:, None] & self._range[types]
-        return np.where(allowed & ~np.eye(len(types), dtype=bool)[..., None], agreed, -np.inf)
+        chosen = [clusters[index] for index in passage.clusters]
+        sides = np.array(
+            [self._sides[one.type] | self._sides.get(one.label, False) for one in chosen]
+        )
+        allowed = sides[:, None, :, 0] & sides[:, :, 1]
+        return np.where(allowed & ~np.eye(len(chosen), dtype=bool)[..., None], agreed, -np.inf)
 
 
 def _evidence(

@@ -14,12 +14,12 @@ from triplemill.models.gold import gold_clusters, overlaps
 from triplemill.models.reading import Reading
 from triplemill.schemas.ontology import BY_PROPERTY, RELATIONS, EntityType
 
-LABELS = list(BY_PROPERTY)
+LABELS = [label for label, relation in BY_PROPERTY.items() if not relation.korean_only]
 INDEX = {label: index for index, label in enumerate(LABELS)}
 INVERSES = {
-    INDEX[relation.property]: INDEX[RELATIONS[relation.inverse].property]
-    for relation in RELATIONS.values()
-    if relation.inverse
+    INDEX[label]: INDEX[str(RELATIONS[inverse].property)]
+    for label in LABELS
+    if (inverse := BY_PROPERTY[label].inverse)
 }
 CHIEF_EXECUTIVE = INDEX["P169"]
 CHIEF_EXECUTIVE_WORDS = re.compile(r"\bC\.?E\.?O\b|chief executive", re.IGNORECASE)

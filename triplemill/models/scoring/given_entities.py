@@ -7,7 +7,7 @@ from statistics import fmean
 from triplemill.models.annotations import Cluster
 from triplemill.models.coreference.pronouns import attach_pronouns
 from triplemill.models.datasets.labelled import LabelledDocument, Triple
-from triplemill.models.extractor import Extractor
+from triplemill.models.english import English
 from triplemill.models.gold import gold_clusters
 from triplemill.models.reading import Reading, read
 from triplemill.models.scoring.metrics import Tally, harmonic_mean, percent
@@ -16,17 +16,19 @@ NamedFact = tuple[str, str, str]
 
 
 def read_given_entities(
-    extractor: Extractor, document: LabelledDocument
+    english: English, document: LabelledDocument
 ) -> tuple[Reading, list[Cluster]]:
-    reading = read(extractor.trunk, document.text)
+    reading = read(english.trunk, document.text)
     clusters = gold_clusters(reading, document)
     reading = reading.keeping_whole(each for cluster in clusters for each in cluster.mentions)
     return reading, attach_pronouns(reading, clusters)
 
 
-def logits_given_entities(extractor: Extractor, document: LabelledDocument) -> dict[Triple, float]:
-    claims = extractor.finder.find(*read_given_entities(extractor, document))
-    return {Triple(one.subject, one.relation.property, one.object): one.logit for one in claims}
+def logits_given_entities(english: English, document: LabelledDocument) -> dict[Triple, float]:
+    claims = english.finder.find(*read_given_entities(english, document))
+    return {
+        Triple(one.subject, str(one.relation.property), one.object): one.logit for one in claims
+    }
 
 
 def named_facts(document: LabelledDocument, facts: Iterable[Triple]) -> set[NamedFact]:

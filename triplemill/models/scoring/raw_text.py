@@ -19,7 +19,9 @@ class RawTextScores:
         spans = [[(each.start, each.end) for each in entity.mentions] for entity in entities]
         index = {entity.id: number for number, entity in enumerate(entities)}
         facts = sorted(extraction.facts, key=lambda fact: -fact.confidence)
-        triples = [Triple(index[fact.subject], fact.property, index[fact.object]) for fact in facts]
+        triples = [
+            Triple(index[fact.subject], str(fact.property), index[fact.object]) for fact in facts
+        ]
 
         self._tallies["mention"].add(
             {

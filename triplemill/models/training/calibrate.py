@@ -9,7 +9,7 @@ from tqdm import tqdm
 from triplemill.models.arrays import Floats
 from triplemill.models.datasets.entailment import with_entailed
 from triplemill.models.datasets.labelled import LabelledDocument, Triple
-from triplemill.models.extractor import Extractor
+from triplemill.models.english import English
 from triplemill.models.relations.confidence import Calibration, cues
 from triplemill.models.scoring.given_entities import logits_given_entities
 from triplemill.models.scoring.matching import match_facts
@@ -20,23 +20,22 @@ LEAST_CONFIDENCE = 0.5
 RIDGE = 1.0
 
 
-def calibrate(extractor: Extractor, documents: Sequence[LabelledDocument]) -> Calibration:
+def calibrate(english: English, documents: Sequence[LabelledDocument]) -> Calibration:
     rows, correct = [], []
     given_logits: list[float] = []
     given_correct = []
     for document in tqdm(documents, "Calibrating", unit="doc"):
-        analysis = extractor.analyse(document.text)
-        reading, clusters = analysis.reading, analysis.clusters
-        claims = sorted(analysis.claims, key=lambda claim: -claim.logit)
+        reading, clusters = english.find_entities(document.text)
+        claims = sorted(english.finder.find(reading, clusters), key=lambda claim: -claim.logit)
         spans = [[reading.body_span(*each[:2]) for each in one.mentions] for one in clusters]
-        triples = [Triple(one.subject, one.relation.property, one.object) for one in claims]
+        triples = [Triple(one.subject, str(one.relation.property), one.object) for one in claims]
         rows += [cues(claim, clusters) for claim in claims]
         # A true fact that the labels merely leave out should not lower confidences.
         true = replace(
             document, facts=dict.fromkeys(with_entailed(document.facts or ()), frozenset())
         )
         correct += [match is not None for match in match_facts(spans, triples, true)]
-        given = logits_given_entities(extractor, document)
+        given = logits_given_entities(english, document)
         given_logits += given.values()
         given_correct += [triple in (document.facts or ()) for triple in given]
     if not any(correct) or not any(given_correct):

@@ -1,4 +1,4 @@
-"""Writes a trained network as a head that runs without torch."""
+"""Writes a trained network as a head that runs without torch, and reads its weights back."""
 
 import shutil
 import warnings
@@ -7,11 +7,12 @@ from pathlib import Path
 
 import onnx
 import torch
-from safetensors.numpy import save
+from safetensors.numpy import load_file, save
 from torch import Tensor, nn
 
 from triplemill.models.arrays import Inputs
-from triplemill.models.heads import GRAPH, MANIFEST, WEIGHTS, Manifest
+from triplemill.models.head_sets import GRAPH, MANIFEST, WEIGHTS
+from triplemill.models.heads import Manifest
 from triplemill.models.training.loop import tensors
 
 
@@ -53,6 +54,16 @@ def save_head(
     write_manifest(manifest, draft)
     shutil.rmtree(folder, ignore_errors=True)
     draft.rename(folder)
+
+
+def start_from(network: nn.Module, folder: Path, without_prefix: str = "") -> None:
+    """Takes a head's weights where the names agree. A larger table keeps its further rows."""
+    own = network.state_dict()
+    for stored, weight in load_file(folder / WEIGHTS).items():
+        target = own.get(stored.removeprefix("network.").removeprefix(without_prefix))
+        if target is not None and target.shape[1:] == weight.shape[1:]:
+            rows = min(len(target), len(weight))
+            target[:rows] = torch.from_numpy(weight[:rows].astype("float32"))
 
 
 def write_manifest(manifest: Manifest, folder: Path) -> None:

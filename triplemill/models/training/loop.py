@@ -1,5 +1,6 @@
 """The training loop. It saves as it goes and resumes where it stopped."""
 
+import hashlib
 import random
 import time
 from collections.abc import Callable, Sequence
@@ -26,6 +27,8 @@ class Schedule:
     batch: int = 8
     rate: float = 2e-3
     weight_decay: float = 0.1
+    is_pretrained: bool = False
+    """Then AdamW moves every weight: on matrices that large, Muon's steps cost too much."""
 
 
 def tensors(inputs: Inputs) -> dict[str, Tensor]:
@@ -42,14 +45,14 @@ def fit(
 ) -> None:
     """Trains `network` in place. Each thread takes whole documents: they are too small to split."""
     batches = _batches(draw_epoch, schedule)
-    optimizer = Optimizer(network, schedule.weight_decay)
+    optimizer = Optimizer(network, schedule.weight_decay, schedule.is_pretrained)
     done = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         network.load_state_dict(saved["network"])
         optimizer.restore(saved["optimizer"])
         done = saved["steps"]
-    weights = list(network.parameters())
+    weights = [weight for weight in network.parameters() if weight.requires_grad]
 
     def gradients(example: Example) -> tuple[float, tuple[Tensor, ...]]:
         value = loss(example)
@@ -78,6 +81,12 @@ def fit(
                 _save({**state, "steps": step + 1}, checkpoint)
                 saved_at = time.monotonic()
     network.eval()
+
+
+def checkpoint_path(output: Path, name: str, *run: object) -> Path:
+    """A run resumes only from a checkpoint of the same network, data and schedule."""
+    digest = hashlib.sha256(repr(run).encode()).hexdigest()[:12]
+    return output / "checkpoints" / digest / f"{name}.pt"
 
 
 def _batches(

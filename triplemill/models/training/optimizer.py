@@ -23,16 +23,20 @@ def orthogonalise(matrix: Tensor) -> Tensor:
 
 
 class Optimizer:
-    def __init__(self, network: nn.Module, weight_decay: float) -> None:
+    def __init__(self, network: nn.Module, weight_decay: float, adam_only: bool) -> None:
         self._matrices = [
             weight
             for module in network.modules()
-            if isinstance(module, nn.Linear | nn.LSTM)
+            if isinstance(module, nn.Linear | nn.LSTM) and not adam_only
             for weight in module.parameters()
             if weight.ndim == 2 and min(weight.shape) >= SMALLEST_MATRIX
         ]
         taken = set(map(id, self._matrices))
-        others = [weight for weight in network.parameters() if id(weight) not in taken]
+        others = [
+            weight
+            for weight in network.parameters()
+            if weight.requires_grad and id(weight) not in taken
+        ]
         self._adam = torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=0.0, fused=True)
         self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
         self._weight_decay = weight_decay

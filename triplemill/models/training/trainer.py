@@ -1,6 +1,5 @@
 """Trains the heads in order, each on what those before it find."""
 
-import hashlib
 import random
 import shutil
 from collections.abc import Callable, Collection, Sequence
@@ -22,7 +21,7 @@ from triplemill.models.datasets.docred import read_training_split
 from triplemill.models.datasets.knowledgenet import read_knowledgenet
 from triplemill.models.datasets.labelled import LabelledDocument
 from triplemill.models.datasets.relative_dates import with_relative_dates
-from triplemill.models.extractor import Extractor
+from triplemill.models.english import English
 from triplemill.models.gold import gold_clusters, read_for_training
 from triplemill.models.heads import Head, Manifest
 from triplemill.models.mentions.inputs import mention_inputs
@@ -36,7 +35,7 @@ from triplemill.models.relations.train import RelationExample, draw_epoch, relat
 from triplemill.models.training.calibrate import calibrate
 from triplemill.models.training.export import save_head, write_manifest
 from triplemill.models.training.layers import TrunkProjection
-from triplemill.models.training.loop import Schedule, fit
+from triplemill.models.training.loop import Schedule, checkpoint_path, fit
 from triplemill.models.trunk.cache import CachingTrunk
 from triplemill.models.trunk.spec import TrunkSpec
 
@@ -87,10 +86,10 @@ class Trainer:
             if name in names:
                 torch.manual_seed(0)
                 step()
-        extractor = Extractor(self._output, self._cache, CachingTrunk)
-        calibration = calibrate(extractor, self._tuning)
-        manifest = extractor.relations.manifest.model_copy(update={"calibration": calibration})
-        write_manifest(manifest, extractor.relations.folder)
+        english = English(self._output, self._cache, CachingTrunk)
+        calibration = calibrate(english, self._tuning)
+        manifest = english.relations.manifest.model_copy(update={"calibration": calibration})
+        write_manifest(manifest, english.relations.folder)
 
     def _train_mentions(self) -> None:
         network = MentionNetwork(self._trunk.width)
@@ -141,11 +140,9 @@ class Trainer:
         projection.measure(
             read_for_training(self._trunk, one).features for one in self._documents[:100]
         )
-        # A run resumes only from a checkpoint of the same network, data and schedule.
         texts = [(one.text, len(one.facts or ())) for one in self._documents + self._sentences]
-        run = repr((self._trunk.built.fingerprint, network, schedule, texts))
-        checkpoint = self._output / "checkpoints" / hashlib.sha256(run.encode()).hexdigest()[:12]
-        fit(network, draw, loss, schedule, checkpoint / f"{name}.pt", self._threads)
+        run = (self._trunk.built.fingerprint, network, schedule, texts)
+        fit(network, draw, loss, schedule, checkpoint_path(self._output, name, *run), self._threads)
 
     def _warm(self, document: LabelledDocument) -> None:
         read_for_training(self._trunk, document)

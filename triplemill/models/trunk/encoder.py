@@ -1,8 +1,11 @@
 """Runs the trunk: text to tokens, tokens to features."""
 
+from collections.abc import Callable, Container
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from threading import Lock
+from typing import TypeAlias
 
 import numpy as np
 import regex
@@ -16,6 +19,7 @@ from triplemill.models.trunk.spec import RECIPE, BuiltTrunk, TrunkSpec
 from triplemill.schemas.errors import ModelError
 
 WINDOW_OVERLAP = 128
+WORD_START = "▁"
 # One character for one, so offsets hold. Typography should not change what is extracted.
 PLAIN_TYPOGRAPHY = str.maketrans("‘’“”„\u2010\u2011\0", '\'\'"""-- ')  # noqa: RUF001
 _loading = Lock()
@@ -69,6 +73,24 @@ class Trunk:
                 ends[after - 1] = min([marks.end(), *starts[after : after + 1]])
         return Tokens(np.array(encoding.ids, np.int64), starts, ends)
 
+    def divide(self, tokens: Tokens, text: str, cuts: Container[int]) -> Tokens:
+        """Spells anew, piece by piece, each token that one of these offsets falls inside."""
+        rows = []
+        for row in np.stack([tokens.ids, tokens.starts, tokens.ends], axis=1).tolist():
+            token, start, end = row
+            inside = [at for at in range(start + 1, end) if at in cuts]
+            if not inside:
+                rows.append(row)
+                continue
+            opening = WORD_START * str(self._tokenizer.id_to_token(token)).startswith(WORD_START)
+            for first, stop in pairwise([start, *inside, end]):
+                at = first - len(opening)
+                for piece in self._tokenizer.model.tokenize(opening + text[first:stop]):
+                    rows.append([piece.id, max(at, first), max(at + len(piece.value), first + 1)])
+                    at += len(piece.value)
+                opening = ""
+        return Tokens(*np.array(rows, np.int64).reshape(-1, 3).T)
+
     def features(self, ids: Ints) -> Floats:
         """One row a token. In a long text each comes from the window where it is more central."""
         features = np.empty((len(ids), self.width), np.float16)
@@ -96,6 +118,9 @@ class Trunk:
         # Never batched: the int8 scale is per call, so batch-mates would move each other's outputs.
         features: Floats = self._session.run(None, self.embed(ids))[0]
         return features[0, 1:-1]
+
+
+OpenTrunk: TypeAlias = Callable[[TrunkSpec, Path], Trunk]
 
 
 def shared_trunk(spec: TrunkSpec, cache: Path) -> Trunk:

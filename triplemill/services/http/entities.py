@@ -8,7 +8,6 @@ from pydantic import BaseModel
 from triplemill.graph import lookups
 from triplemill.graph.rdf import describe_entity
 from triplemill.schemas.knowledge import ExplainedEntity, KnownEntity, KnownFact
-from triplemill.schemas.ontology import EntityType
 from triplemill.services.direct import require
 from triplemill.services.http.common import Access, Limit, Offset
 from triplemill.services.http.negotiation import RDF_TYPES, negotiate
@@ -30,7 +29,7 @@ class EntityWithFacts(ExplainedEntity):
 def search(
     access: Access,
     q: Annotated[str, Query(max_length=500, description="Part of a name or alias.")] = "",
-    kind: Annotated[EntityType | None, Query(alias="type")] = None,
+    kind: Annotated[str | None, Query(alias="type", pattern="^[A-Z][A-Za-z0-9]{1,63}$")] = None,
     offset: Offset = 0,
     limit: Limit = 20,
 ) -> EntityPage:

@@ -34,3 +34,9 @@ def retry(job_id: str, access: Access) -> Job:
 def retry_all(access: Access) -> Job:
     """Starts a job of every document that failed or is still waiting."""
     return access.job(access.retry())
+
+
+@router.post("/refresh", status_code=202)
+def refresh(access: Access) -> Job:
+    """Starts a job of every document that was extracted with other heads or another schema."""
+    return access.job(access.refresh())

@@ -51,7 +51,8 @@ function citation(claim, { id, title, text }) {
     : name;
   const pages = claim.pages.length && `, page${claim.pages.length > 1 ? "s" : ""} ${claim.pages.join(", ")}`;
   const confidence = element("span", { className: "quiet" }, ` ${claim.confidence.toFixed(2)}`);
-  return element("article", {}, element("h3", {}, source, pages, confidence), quote, whole);
+  const reasoning = claim.reasoning && element("p", { className: "quiet" }, `Second opinion: ${claim.reasoning}`);
+  return element("article", {}, element("h3", {}, source, pages, confidence), quote, reasoning, whole);
 }
 
 function highlighted(letters, spans, context) {

@@ -1,0 +1,1 @@
+"""Relations that nobody trained for: a T5 model is asked about each sentence."""

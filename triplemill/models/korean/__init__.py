@@ -1,0 +1,1 @@
+"""What Korean needs of its own: morphemes, mentions, coreference and relations."""

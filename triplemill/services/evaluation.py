@@ -1,0 +1,75 @@
+"""What `triplemill evaluate` runs."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from triplemill.models.extractor import Extractor
+from triplemill.models.generative import require_transformers
+from triplemill.models.head_sets import locate_heads
+from triplemill.models.linking.index import KbIndex
+from triplemill.models.recipe import Recipe
+from triplemill.models.scoring.evaluate import evaluate
+from triplemill.models.scoring.korean import evaluate_korean
+from triplemill.models.scoring.linking import REPORT_SETS, TUNING_SETS, evaluate_linking
+from triplemill.models.trunk.cache import CachingTrunk
+from triplemill.schemas.settings import Settings
+from triplemill.schemas.user_schema import Schema
+from triplemill.workers.kb_staging import staged
+from triplemill.workers.pipeline import linking_heads
+
+KB_FILE = Path("linking", "kb.entities.jsonl.gz")
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    data: Path
+    settings: Settings
+    tuning: bool
+    limit: int | None
+
+    def english(self) -> object:
+        return evaluate(
+            self._extractor(), self.data, self.settings.threads, self.tuning, self.limit
+        )
+
+    def korean(self) -> object:
+        korean = self._extractor().korean
+        return evaluate_korean(korean, self.data, self.settings.threads, self.tuning, self.limit)
+
+    def linking(self) -> object:
+        heads, names = linking_heads(self.settings), TUNING_SETS if self.tuning else REPORT_SETS
+        trunk = CachingTrunk(heads.vectors.head.manifest.trunk.spec, self.settings.cache)
+        with staged(self.data / KB_FILE, str(self.data / KB_FILE), progress=True) as entries:
+            kb = {entry.id: entry for entry in entries()}
+        with TemporaryDirectory() as folder:
+            heads.linker.build_index(trunk, kb.values(), Path(folder, "index"))
+            index = KbIndex(Path(folder, "index"))
+            return evaluate_linking(
+                trunk,
+                heads.vectors,
+                heads.linker,
+                index,
+                kb,
+                self.data,
+                names,
+                self.settings.threads,
+                self.limit,
+            )
+
+    def generative(self, folder: Path) -> object:
+        require_transformers()
+        from triplemill.models.generative.evaluate import evaluate_generator, read_pairs
+        from triplemill.models.generative.model import Generator
+
+        generator = Generator.load(folder, self.settings.cache, CachingTrunk)
+        pairs = read_pairs(
+            self.data, generator.manifest.language, "tuning" if self.tuning else "dev"
+        )
+        return evaluate_generator(generator, pairs[: self.limit], self.settings.threads)
+
+    def _extractor(self) -> Extractor:
+        recipe = Recipe.of(
+            locate_heads(self.settings.heads), Schema(), self.settings.second_opinion
+        )
+        return Extractor(recipe, self.settings.cache, CachingTrunk)

@@ -1,0 +1,103 @@
+"""What `triplemill train` runs."""
+
+import shutil
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from triplemill.models import head_sets
+from triplemill.models.english import English
+from triplemill.models.generative import require_transformers
+from triplemill.models.head_sets import ENGLISH, KOREAN, KOREAN_RELATIONS, HeadSet, locate_heads
+from triplemill.models.heads import Head
+from triplemill.models.korean.analyser import Korean
+from triplemill.models.korean.train import KoreanTrainer
+from triplemill.models.language import language_of
+from triplemill.models.linking.train import train_linking
+from triplemill.models.own.train import OwnTrainer
+from triplemill.models.training.trainer import Trainer
+from triplemill.models.trunk.cache import CachingTrunk
+from triplemill.models.trunk.spec import TrunkSpec
+from triplemill.schemas.settings import Settings
+from triplemill.services.evaluation import KB_FILE
+from triplemill.workers.kb_staging import staged
+from triplemill.workers.readers.label_file import read_labels
+
+
+@dataclass(frozen=True)
+class Training:
+    data: Path
+    output: Path
+    settings: Settings
+    trunk: str | None
+    epochs: int | None
+    limit: int | None
+
+    def own_labels(self) -> None:
+        for language, texts in read_labels(self.data, language_of).items():
+            kind, group = (Korean, KOREAN) if language == "ko" else (English, ENGLISH)
+            analyser = kind(self._holding(group), self.settings.cache, CachingTrunk)
+            OwnTrainer(
+                texts[: self.limit], analyser, self.output, self.settings.threads, self.epochs
+            ).run()
+        self._complete()
+
+    def english(self, names: Collection[str]) -> None:
+        cache, threads = self.settings.cache, self.settings.threads
+        trainer = Trainer(
+            self.data, self.output, self._spec, cache, threads, self.epochs, self.limit
+        )
+        trainer.run(names, self._current.holding(ENGLISH))
+        self._complete()
+
+    def korean(self) -> None:
+        cache, threads = self.settings.cache, self.settings.threads
+        english = self._holding(ENGLISH)
+        KoreanTrainer(self.data, self.output, english, cache, threads, self.epochs, self.limit).run(
+            KOREAN
+        )
+        self._complete()
+
+    def linking(self, without_trex: bool) -> None:
+        with staged(self.data / KB_FILE, str(self.data / KB_FILE), progress=True) as entries:
+            left_out = ["trex.train"] if without_trex else []
+            trunk, threads = CachingTrunk(self._spec, self.settings.cache), self.settings.threads
+            train_linking(
+                self.data, entries(), trunk, self.output, threads, self.epochs, self.limit, left_out
+            )
+        self._complete()
+
+    def generative(self, model: str, prompt: int, language: str, through_trunk: bool) -> Path:
+        require_transformers()
+        from triplemill.models.generative.evaluate import read_pairs
+        from triplemill.models.generative.model import GeneratorManifest
+        from triplemill.models.generative.train import FOLDER, train_generator
+
+        pairs = read_pairs(self.data, language, "train")[: self.limit]
+        manifest = GeneratorManifest(source=model, language=language, prompt=prompt)
+        reader = Head(self._holding(KOREAN) / KOREAN_RELATIONS) if through_trunk else None
+        cache, threads = self.settings.cache, self.settings.threads
+        train_generator(pairs, manifest, reader, self.output, cache, threads, self.epochs or 1)
+        return self.output / FOLDER
+
+    @property
+    def _spec(self) -> TrunkSpec:
+        return TrunkSpec.of(self.trunk) if self.trunk else TrunkSpec()
+
+    @property
+    def _current(self) -> HeadSet:
+        # The settings may already name the folder that this run is about to fill.
+        is_output = Path(self.settings.heads or "").resolve() == self.output.resolve()
+        return HeadSet(self.output) if is_output else locate_heads(self.settings.heads)
+
+    def _holding(self, group: tuple[str, ...]) -> Path:
+        own = HeadSet(self.output).holding(group)
+        return own if own == self.output else self._current.holding(group)
+
+    def _complete(self) -> None:
+        """The output also gets those of the heads in use that it lacks and that are not shipped."""
+        for group in (*head_sets.EXTRACTING, head_sets.LINKER):
+            if (source := self._holding(group)) not in (self.output, head_sets.SHIPPED):
+                for name in group:
+                    if (source / name).is_dir():
+                        shutil.copytree(source / name, self.output / name)
