@@ -151,7 +151,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("method", choices=["asked", "trained"])
-    parser.add_argument("--sentences", type=int, default=50, help="Of each property, up to 550.")
+    parser.add_argument("--sentences", type=int, default=40, help="Of each property, up to 550.")
     parser.add_argument("--tuning", action="store_true", help="Take them from the last 100.")
     arguments = parser.parse_args()
     settings = load_settings()

@@ -89,6 +89,13 @@ def test_no_name_keeps_a_particle(extractor, particle):
     assert [one.name for one in extract(extractor, text).entities] == ["서울", "미국", "김민준"]
 
 
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_nor_does_one_whose_particle_the_analyser_misses(extractor, form):
+    text = "프랑스의 리비에라는 해안이다. 세종특별자치시의 인구는 늘었다. 카를 마르크스가 왔다."
+    names = [one.name for one in extract(extractor, normalize(form, text)).entities]
+    assert names == ["프랑스", "리비에라", "세종특별자치시", "카를 마르크스"]
+
+
 @pytest.mark.parametrize(
     ("text", "names"),
     [

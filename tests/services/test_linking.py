@@ -205,3 +205,16 @@ def test_bare_names_link_and_a_relative_does_not(tmp_path):
         text = "Ingrid Dahl and Henrik Dahl founded Norvik Maritime in Bergen."
         found = [entity.kb_id for entity in triplemill.extract(text).entities]
     assert found == ["b", None, "a", "c"]
+
+
+def test_a_korean_name_and_its_english_one_are_one_node(tmp_path):
+    rows = "id,name,aliases,type,description\nQ8684,Seoul,서울|서울특별시,city,capital of South Korea\n"
+    (tmp_path / "kb.csv").write_text(rows, "utf-8")
+    texts = ["Ingrid Dahl was born in Seoul.", "김민수는 서울에서 태어났다."]
+    with triplemill.Graph() as graph:
+        graph.ingest({"id": str(at), "text": text} for at, text in enumerate(texts))
+        graph.load_kb(tmp_path / "kb.csv")
+        born = graph.query(
+            "MATCH (p)-[:PLACE_OF_BIRTH]->(c) RETURN c.aliases AS names, count(p) AS people"
+        )
+    assert born == [{"names": ["Seoul", "서울"], "people": 2}]

@@ -49,7 +49,7 @@ def test_the_schema_of_the_manual_narrows_and_adds(schema, tmp_path):
     assert set(follow(FROM_SCHEMA, tmp_path)[2:]) == {
         "Nora Lindqvist,PLACE_OF_BIRTH,Uppsala,Place",
         "Nora Lindqvist,INSTRUMENT,cello,Instrument",
-        "Aldby Bridge,CROSSES,Ouse,Place",
+        "Tower Bridge,CROSSES,Thames,Place",
     }
 
 
@@ -83,6 +83,15 @@ def test_korean_is_told_that_the_model_reads_english_only(schema, monkeypatch):
     assert "CROSSES, INSTRUMENT: google/flan-t5-base reads English only" in warning
     unrelated = triplemill.extract("Karl Berg bought a boat in Oslo and sailed to Bergen.")
     assert (unrelated.warnings, unrelated.facts) == ([], [])
+
+
+def test_an_answer_inside_a_name_leaves_the_name_as_it_is(schema, monkeypatch):
+    sport = 'description = "the sport that a person plays"\nsubject = "Person"\nobject = "Sport"'
+    schema.write_text(f"[relations.SPORT]\n{sport}")
+    monkeypatch.setenv("TRIPLEMILL_SCHEMA", str(schema))
+    text = "Joseph Murad played for Racing Beirut and the Lebanon national football team."
+    types = {one.name: one.type for one in triplemill.extract(text).entities}
+    assert (types["football"], types["Lebanon national football team"]) == ("Sport", "Organization")
 
 
 @pytest.mark.parametrize(

@@ -15,12 +15,17 @@ from triplemill.schemas.ontology import EntityType
 
 def describe(identifier: str, reading: Reading, cluster: Cluster, today: date | None) -> Entity:
     def span(first: int, stop: int, shift: int = 0) -> Span:
-        start, end = reading.body_span(first, stop)
-        return Span(start=start + shift, end=end + shift)
+        shift -= reading.body_start
+        return Span(
+            start=int(reading.starts[first]) + shift, end=reading.name_end(first, stop) + shift
+        )
 
     in_title = [each[:2] for each in cluster.mentions if each.first < reading.title_tokens]
     in_body = [each[:2] for each in cluster.mentions if each.first >= reading.title_tokens]
-    names = [tidy(reading.surface(*tokens)) for tokens in in_body + in_title]
+    names = [
+        tidy(reading.text[reading.starts[first] : reading.name_end(first, stop)])
+        for first, stop in in_body + in_title
+    ]
     topic = re.sub(r" \(.*\)$", "", tidy(reading.text[: reading.body_start]))
     name = topic if topic in names else _fullest(names).removeprefix("the ")
     value: str | int | float | None = None

@@ -52,6 +52,10 @@ class Reading:
         """Offsets into the body. They are negative for tokens of the title."""
         return int(self.starts[first]) - self.body_start, int(self.ends[stop - 1]) - self.body_start
 
+    def name_end(self, first: int, stop: int) -> int:
+        """Where in `text` the name that these tokens hold ends."""
+        return int(self.ends[stop - 1])
+
     def tokens_in(self, start: int, end: int) -> tuple[int, int]:
         """The tokens that overlap a span given as `body_span` gives it."""
         first = np.searchsorted(self.ends, start + self.body_start, side="right")

@@ -27,7 +27,7 @@ MOST_SUBJECTS = 4
 """Of one sentence, for one relation."""
 LONGEST_ANSWER = 16
 LEAST_PROBABILITY = 0.25
-LEAST_ASSENT = 0.1
+LEAST_ASSENT = 0.16
 """Flan-T5 leans far to "no", so this much "yes" already tells right answers from wrong."""
 POSSESSIVES = ("his", "her", "its")
 RENAMEABLE = (EntityType.THING, EntityType.PLACE, EntityType.ORGANIZATION)
@@ -105,16 +105,15 @@ class Asker:
         answer, probability = self._answer(QUESTION.format(**words))
         if not (span := _locate(reading, occasion, answer)):
             return
-        named = {index: mention for index, mention in occasion.near if mention.overlaps(span)}
+        # "football" is not the "national football team" that holds it, so that keeps its type.
         objects: dict[int | Mention, Mention] = {
             index: mention
-            for index, mention in named.items()
-            if _may_be_object(clusters[index], relation)
+            for index, mention in occasion.near
+            if mention.overlaps(span) and _may_be_object(clusters[index], relation)
+            if not kind or clusters[index].fits(relation.range) or mention[:2] == span[:2]
         }
-        is_phrase = not any(
-            each.first <= span.first and span.stop <= each.stop for each in named.values()
-        )
-        if kind and is_phrase and not objects:
+        is_name = any(mention[:2] == span[:2] for _, mention in occasion.near)
+        if kind and not objects and not is_name:
             phrase = Mention.labelled(span.first, span.stop, kind)
             objects[phrase] = phrase
         for obj, mention in objects.items():

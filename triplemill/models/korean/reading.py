@@ -6,15 +6,18 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 import numpy as np
+import regex
 
 from triplemill.models.arrays import Ints
 from triplemill.models.korean.morphemes import TAG_INDEX, TAGS, Sentence, sentences
 from triplemill.models.reading import Reading, divided
 from triplemill.models.sections import section_bounds
 from triplemill.models.trunk.encoder import Tokens, Trunk
+from triplemill.schemas.names import tidy
 
 # Kiwi can take "자치시의" for one name.
 BEFORE_POSSESSIVE = re.compile(r"(?<=\w\w)[시군](?=의\s)")
+KEPT_PARTICLE = re.compile(r"\w{3}[는를]$")
 NOMINAL = ("N", "S", "W", "XSN", "XR")
 
 
@@ -25,6 +28,15 @@ class KoreanReading(Reading):
 
     def tag(self, token: int) -> str:
         return TAGS[self.tags[token, 0]] if 0 <= token < len(self.ids) else ""
+
+    def name_end(self, first: int, stop: int) -> int:
+        """Kiwi can take a particle for part of a foreign name, so that no token ends before it."""
+        end = int(self.ends[stop - 1])
+        if self.text[end : end + 1].isspace() and KEPT_PARTICLE.search(
+            tidy(self.surface(first, stop))
+        ):
+            return end - len(regex.findall(r"\X", self.surface(stop - 1, stop))[-1])
+        return end
 
 
 @dataclass(frozen=True)
