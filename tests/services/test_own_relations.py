@@ -89,9 +89,9 @@ def test_an_answer_inside_a_name_leaves_the_name_as_it_is(schema, monkeypatch):
     sport = 'description = "the sport that a person plays"\nsubject = "Person"\nobject = "Sport"'
     schema.write_text(f"[relations.SPORT]\n{sport}")
     monkeypatch.setenv("TRIPLEMILL_SCHEMA", str(schema))
-    text = "Joseph Murad played for Racing Beirut and the Lebanon national football team."
+    text = "Karl Berg is the captain of the Melbourne Cricket Club."
     types = {one.name: one.type for one in triplemill.extract(text).entities}
-    assert (types["football"], types["Lebanon national football team"]) == ("Sport", "Organization")
+    assert (types["Cricket"], types["Melbourne Cricket Club"]) == ("Sport", "Organization")
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from triplemill.graph.evidence import Evidence, Linking
 from triplemill.models.head_sets import LINKER, LINKING, TYPING, locate_heads
+from triplemill.models.korean.reading import read_korean
 from triplemill.models.linking.index import KbIndex
 from triplemill.models.linking.predict import Linker
 from triplemill.models.linking.vectors import MentionVectors, token_spans
@@ -43,7 +44,8 @@ class LinkingHeads:
         named = _named(evidence)
         if not named or evidence.linking.encoder == self.vectors.name:
             return evidence
-        reading = reading or read(self.load_trunk(), evidence.document["text"])
+        reader = read_korean if evidence.document.get("language") == "ko" else read
+        reading = reading or reader(self.load_trunk(), evidence.document["text"])
         body = slice(reading.title_tokens, None)
         starts, ends = (each[body] - reading.body_start for each in (reading.starts, reading.ends))
         features = reading.features[body]

@@ -173,7 +173,7 @@ def _may_be_object(cluster: Cluster, relation: Relation) -> bool:
 
 
 def _as_phrase(description: str) -> str:
-    words = tidy(description).rstrip(".")
+    words = description.rstrip(".")
     return re.sub(r"^(?:The|An?)\b", lambda article: article.group().lower(), words)
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import regex
 
 from triplemill.schemas.errors import InputError
+from triplemill.schemas.names import tidy
 from triplemill.schemas.ontology import (
     RELATIONS,
     VALUE_TYPES,
@@ -97,7 +98,7 @@ class _SchemaFile:
             if missing := [key for key in RELATION_KEYS if key not in table]:
                 raise InputError(f"{name} has no `{missing[0]}`. Add one.")
         with self._at("relations", name, "description"):
-            description = _text(table["description"], "description")
+            description = tidy(_text(table["description"], "description"))
             if regex.search(r"[^\p{Latin}\P{L}]", description):
                 raise InputError(
                     "The model that is asked reads English only. Describe it in English."
