@@ -5,8 +5,8 @@ import shutil
 from unicodedata import normalize
 
 import pytest
+from extractions import extract, stated
 
-from triplemill import Document
 from triplemill.models.english import English
 from triplemill.models.head_sets import SHIPPED
 from triplemill.models.scoring.evaluate import evaluate
@@ -17,20 +17,6 @@ BIOGRAPHY = (
     "Nora Lindqvist (born 4 May 1961) is a Swedish architect. She was born in Uppsala. "
     "In 1990 Lindqvist married the painter Karl Berg."
 )
-
-
-def extract(extractor, text, **fields):
-    return extractor.extract(Document(id="a", text=text, **fields))
-
-
-def stated(extraction):
-    names = {entity.id: entity.value or entity.name for entity in extraction.entities}
-    return {
-        (names[fact.subject], fact.relation, names[fact.object]): [
-            extraction.text[span.start : span.end] for span in fact.evidence
-        ]
-        for fact in extraction.facts
-    }
 
 
 def test_the_heads_hold_their_floor_on_dev(extractor, data_folder):

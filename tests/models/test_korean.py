@@ -3,10 +3,10 @@
 from unicodedata import normalize
 
 import pytest
+from extractions import extract, stated
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from triplemill import Document
 from triplemill.models.language import language_of
 from triplemill.models.scoring.korean import evaluate_korean
 from triplemill.schemas.errors import InputError
@@ -15,20 +15,6 @@ from triplemill.schemas.ontology import RELATIONS
 LEAD = "한지우(韓智優, 1961년 5월 4일 ~ )는 대한민국의 건축가이다."
 BORN = "부산에서 태어났다."
 BIOGRAPHY = f"{LEAD} {BORN} 그의 아버지는 한상철이다."
-
-
-def extract(extractor, text, **fields):
-    return extractor.extract(Document(id="a", text=text, **fields))
-
-
-def stated(extraction):
-    names = {entity.id: entity.value or entity.name for entity in extraction.entities}
-    return {
-        (names[fact.subject], fact.relation, names[fact.object]): [
-            extraction.text[span.start : span.end] for span in fact.evidence
-        ]
-        for fact in extraction.facts
-    }
 
 
 def written(extraction):

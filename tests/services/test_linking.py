@@ -208,7 +208,7 @@ def test_bare_names_link_and_a_relative_does_not(tmp_path):
 
 
 def test_a_korean_name_and_its_english_one_are_one_node(tmp_path):
-    rows = "id,name,aliases,type,description\nQ8684,Seoul,서울|서울특별시,city,capital of South Korea\n"
+    rows = "id,name,aliases,type,description\nQ8684,Seoul,서울,city,capital of South Korea\n"
     (tmp_path / "kb.csv").write_text(rows, "utf-8")
     texts = ["Ingrid Dahl was born in Seoul.", "김민수는 서울에서 태어났다."]
     with triplemill.Graph() as graph:
