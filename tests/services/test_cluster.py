@@ -1,6 +1,7 @@
 """Real Celery workers on real Redis and Neo4j."""
 
 import json
+import time
 from contextlib import closing
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from benchmarks.faults import child_at_work, differences_from_a_calm_run, stormy_run
 from benchmarks.servers import Service, Worker, wait_until
 from triplemill import Document
+from triplemill.graph import jobs
 from triplemill.graph.opening import open_store
 
 
@@ -84,3 +86,21 @@ def test_a_graph_moves_to_neo4j_and_back(cli, neo4j, examples, tmp_path):
 
 def test_redis_without_neo4j_is_refused(cli, redis):
     assert "TRIPLEMILL_NEO4J_URI" in cli("worker", **redis.environment).stderr
+
+
+@pytest.mark.usefixtures("extractor")
+def test_a_worker_that_finishes_while_redis_is_away_goes_on(tmp_path, neo4j, redis, prose):
+    environment = {**neo4j.environment, **redis.environment}
+    with (
+        Worker(tmp_path / "worker", environment) as worker,
+        closing(open_store(neo4j.settings)) as store,
+    ):
+        job = jobs.create_job(store)
+        jobs.enqueue(store, job, [Document(id="a", text="".join(prose) * 2)])
+        wait_until(lambda: child_at_work(store, [worker]), pause=0.02)
+        redis.kill()
+        wait_until(lambda: jobs.describe(store, job).done == 1)
+        time.sleep(0.5)  # For the acknowledgement.
+        redis.start()
+        jobs.enqueue(store, job, [Document(id="b", text=prose[0])])
+        assert wait_until(lambda: jobs.describe(store, job).done == 2, seconds=40)

@@ -79,6 +79,8 @@ def celery_app(url: str) -> Celery:
         broker_transport_options={
             "socket_connect_timeout": TIMEOUT_SECONDS,
             "socket_keepalive": True,
+            # An ack that fails while Redis is away would hold the child's one slot for ever.
+            "ack_emulation": False,
         },
         task_time_limit=3600,
     )
