@@ -21,7 +21,7 @@ QUANTITY = re.compile(
     rf"(?:약|총)?(?P<number>(?:{DIGITS}[십백천만억조]+)*(?:{DIGITS})?)(?P<unit>%|[^\W\d]{{0,6}}[23]?)"
 )
 # These make the number a guess, a bound or an ordinal.
-NOT_UNITS = re.compile(r"여|대$|째|위$|차|호$|.*(?:이상|이하|미만|초과|가량|정도|씩|[0-9].)|[0-9]")
+NOT_UNITS = re.compile(r"여|대$|위$|차|호$|.*(?:째|이상|이하|미만|초과|가량|정도|씩)|[0-9]")
 SCALES = {"십": 10, "백": 100, "천": 1000, "만": 10**4, "억": 10**8, "조": 10**12}
 
 
