@@ -1,5 +1,6 @@
 """Documents of many sections."""
 
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import pytest
@@ -55,7 +56,8 @@ def test_a_name_reaches_its_short_form_pages_later_and_nobody_between(extractor,
 def test_joined_documents_keep_most_of_their_f1(extractor, data_folder):
     """Two texts are a noisy sample. The floor catches windows that ignore the subject: 0.75."""
     documents = read_documents(data_folder, "redocred_dev")[:40]
-    alone, joined = (joined_figures(extractor, documents, count, "\n\n") for count in (1, 20))
+    with ThreadPoolExecutor(2) as pool:
+        alone, joined = (joined_figures(extractor, documents, n, "\n\n", pool.map) for n in (1, 20))
     for name in ("gold_entities_f1", "raw_text_f1"):
         assert joined[name] >= 0.82 * alone[name], (alone, joined)
 
