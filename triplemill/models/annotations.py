@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -78,3 +78,16 @@ class Claim:
     extractor: str | None = None
     """If it is not the document's."""
     reasoning: str | None = None
+
+    @property
+    def key(self) -> tuple[int, int, str]:
+        return self.subject, self.object, self.relation.name
+
+
+def surest(claims: Iterable[Claim]) -> list[Claim]:
+    """One claim for each fact, where several give it."""
+    best: dict[tuple[int, int, str], Claim] = {}
+    for claim in claims:
+        if claim.key not in best or claim.confidence > best[claim.key].confidence:
+            best[claim.key] = claim
+    return list(best.values())

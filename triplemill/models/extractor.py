@@ -1,14 +1,13 @@
 """The whole extraction of one document, in either language."""
 
 import logging
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from triplemill.models.analyser import Analyser
-from triplemill.models.annotations import Claim, Cluster
+from triplemill.models.annotations import Claim, Cluster, surest
 from triplemill.models.asking.asker import Asker, find_occasions
 from triplemill.models.english import English
 from triplemill.models.entities import describe
@@ -106,7 +105,7 @@ class Extractor:
         if self._asker and language == "en":
             occasions = list(find_occasions(reading, clusters))
             found.claims += self._asker.ask(reading, found.clusters, occasions)
-        found.claims, found.warnings = _surest(found.claims), self._warnings(language)
+        found.claims, found.warnings = surest(found.claims), self._warnings(language)
         return found
 
     def _untrained(self, language: str) -> list[Relation]:
@@ -146,16 +145,6 @@ class Extractor:
 @cache
 def _log_once(warning: str) -> None:
     logging.getLogger("triplemill").warning("warning: %s", warning)
-
-
-def _surest(claims: Sequence[Claim]) -> list[Claim]:
-    """One claim for each fact, where several heads give it."""
-    best: dict[tuple[int, int, str], Claim] = {}
-    for claim in claims:
-        key = claim.subject, claim.object, claim.relation.name
-        if key not in best or claim.confidence > best[key].confidence:
-            best[key] = claim
-    return list(best.values())
 
 
 def _fact(document: Document, reading: Reading, claim: Claim) -> Fact:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import exp, log
 from typing import TypeAlias
 
-from triplemill.models.annotations import Claim, Cluster
+from triplemill.models.annotations import Claim, Cluster, surest
 from triplemill.models.korean.ontology import Meaning, meanings
 from triplemill.models.korean.relations import Verdict
 from triplemill.schemas.ontology import RELATIONS, EntityType
@@ -26,7 +26,7 @@ DOUBT_COST = 3.0
 def combine(
     clusters: Sequence[Cluster], verdicts: Iterable[Verdict], english: Sequence[Claim]
 ) -> list[Claim]:
-    logits = {_key(claim): claim.logit for claim in english}
+    logits = {claim.key: claim.logit for claim in english}
     weighed = [
         replace(
             one, logit=ALONE_BIAS + ALONE_WEIGHT * one.logit - FAR_COST * (len(one.sentences) > 1)
@@ -35,24 +35,18 @@ def combine(
     ]
     weighed += (claim for verdict in verdicts for claim in _claims(clusters, verdict, logits))
     sureness = list(map(_sureness, clusters))
-    best: dict[Key, Claim] = {}
+    claims: list[Claim] = []
     for claim in weighed:
         doubt = 1 - min(sureness[claim.subject], sureness[claim.object])
         confidence = 1 / (1 + exp(DOUBT_COST * doubt - claim.logit))
-        for each in _with_inverse(replace(claim, confidence=confidence)):
-            if _key(each) not in best or confidence > best[_key(each)].confidence:
-                best[_key(each)] = each
-    return [best[key] for key in sorted(best)]
+        claims += _with_inverse(replace(claim, confidence=confidence))
+    return sorted(surest(claims), key=lambda claim: claim.key)
 
 
 def _sureness(cluster: Cluster) -> float:
     """Mentions that disagree on the type make it doubtful too."""
     agreeing = [each.confidence for each in cluster.mentions if each.type == cluster.type]
     return max(agreeing) * (1 + len(agreeing) / len(cluster.mentions)) / 2
-
-
-def _key(claim: Claim) -> Key:
-    return claim.subject, claim.object, claim.relation.name
 
 
 def _claims(
