@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterable
 from functools import partial
 from uuid import uuid4
 
-from triplemill.graph.cypher import facts, identity, lookups
+from triplemill.graph.cypher import facts, identity
 from triplemill.graph.cypher import standing as cypher
 from triplemill.graph.evidence import FactKey
 from triplemill.graph.identity.marks import Sense, split_place
 from triplemill.graph.identity.profiles import Profile
 from triplemill.graph.knowledge import KnowledgeUpdate
-from triplemill.graph.lookups import entity_by_id
+from triplemill.graph.lookups import entity_by_id, require_relations
 from triplemill.graph.rebuilding import write_graph
 from triplemill.graph.rejected import rejected_facts
 from triplemill.graph.standing import Corrections, lock_graph
@@ -20,7 +20,7 @@ from triplemill.graph.store import Row, Run, Store, steady_rows
 from triplemill.graph.writer import read_evidence, replace_documents
 from triplemill.schemas.corrections import Correction, Merge, Reject, Request, Split
 from triplemill.schemas.errors import InputError, NotFoundError
-from triplemill.schemas.ontology import RELATIONS, VALUE_TYPES, relation_named
+from triplemill.schemas.ontology import VALUE_TYPES, relation_named
 
 
 def correct(store: Store, request: Request) -> Correction:
@@ -114,10 +114,7 @@ def _split(run: Run, request: Split) -> tuple[str, object]:
 
 
 def _reject(run: Run, request: Reject) -> tuple[str, object]:
-    if request.relation not in RELATIONS and not run(lookups.SOME_FACT, relation=request.relation):
-        raise InputError(
-            f"There is no relation {request.relation!r}. Name one such as PLACE_OF_BIRTH."
-        )
+    require_relations(run, [request.relation])
     subject, obj = _entity(run, request.subject), _entity(run, request.object)
     summary = f"{subject['name']!r} {request.relation} {obj['name']!r}"
     fact = FactKey(subject["key"], request.relation, obj["key"])

@@ -105,10 +105,10 @@ def facts_of(store: Store, entity: Row, offset: int, limit: int, evidence: int) 
     return facts
 
 
-def require_relations(store: Store, names: Iterable[str]) -> None:
+def require_relations(run: Run, names: Iterable[str]) -> None:
     """Each must be built in, or claimed in this graph."""
     for name in names:
-        if name not in RELATIONS and not steady_rows(store, cypher.SOME_FACT, relation=name):
+        if name not in RELATIONS and not run(cypher.SOME_FACT, relation=name):
             raise InputError(f"There is no relation {name!r}. Name one such as PLACE_OF_BIRTH.")
 
 

@@ -58,7 +58,7 @@ def export(
     store: Store, output: IO[bytes], style: ExportFormat, base: str, part: Selection
 ) -> None:
     """N-Quads also holds each claim, in a named graph, and where it came from."""
-    require_relations(store, part.relations)
+    require_relations(partial(steady_rows, store), part.relations)
     parameters = part.model_dump()
     claims = cypher.CLAIMS_OF_DOCUMENTS if part.documents else cypher.CLAIMS_OF_ALL
 
