@@ -19,6 +19,8 @@ from triplemill.graph.identity.update import IdentityUpdate
 from triplemill.graph.match_keys import MatchKeys
 from triplemill.graph.opening import open_store
 from triplemill.graph.tasks import record
+from triplemill.models import extractor
+from triplemill.models.spatial.predict import SpatialFinder
 from triplemill.models.trunk.encoder import Trunk
 from triplemill.schemas.settings import Settings
 from triplemill.workers.kb_cache import KbCache
@@ -28,6 +30,7 @@ from triplemill.workers.sources import read_sources
 
 STAGES = {
     "trunk": [(Trunk, "tokenize"), (Trunk, "features")],
+    "spatial": [(SpatialFinder, "find"), (extractor, "describe_scene"), (extractor, "locate")],
     "vectors": [(LinkingHeads, "with_vectors")],
     "linking": [(LinkingHeads, "link")],
     "identity": [

@@ -2,7 +2,15 @@
 
 import json
 
-LABELS = ("Document", "Mention", "Entity", "NameProfile", "MatchKey", "DocumentFootprint")
+LABELS = (
+    "Document",
+    "Mention",
+    "SpatialLink",
+    "Entity",
+    "NameProfile",
+    "MatchKey",
+    "DocumentFootprint",
+)
 CONTENT = " OR ".join(f"n:{label}" for label in LABELS)
 
 

@@ -6,15 +6,18 @@ from triplemill.graph.evidence import extraction_evidence
 from triplemill.graph.rebuilding import write_graph
 from triplemill.graph.writer import replace_documents
 from triplemill.schemas.documents import Document
-from triplemill.schemas.extraction import Entity, Extraction, Fact, Span
+from triplemill.schemas.extraction import Entity, Extraction, Fact
 from triplemill.schemas.kb import Link
 from triplemill.schemas.ontology import relation_named
+from triplemill.schemas.spans import Span
+from triplemill.schemas.spatial import Spatial, SpatialElement, SpatialLink
 
 
-def evidence(identifier, *facts, ending=None, links=None, **fields):
+def evidence(identifier, *facts, ending=None, links=None, towns=None, moves=(), **fields):
     """A fact is (subject, relation, object, confidence), and an end (name, type[, value]).
 
-    "A/B" is a thing named A that the text also calls B. `links` gives names their KB ids.
+    "A/B" is a thing named A that the text also calls B. `links` gives names their KB ids,
+    and `towns` their GeoNames ids. Each of `moves` is a link that gives roles to ends.
     """
     text, entities, claims = "", {}, []
     for subject, relation, obj, confidence in facts:
@@ -49,10 +52,26 @@ def evidence(identifier, *facts, ending=None, links=None, **fields):
                 type=end[1],
                 value=[*end, None][2],
                 mentions=spans,
+                **town(written(end)[0], (towns or {}).get(end[0])),
             )
             for at, (end, spans) in enumerate(entities.items())
         ],
         facts=claims,
+        spatial=Spatial(
+            elements=[
+                SpatialElement(id=f"s{at}", type="PLACE", entity=f"e{at}", **dict(spans[0]))
+                for at, spans in enumerate(entities.values())
+            ],
+            links=[
+                SpatialLink(
+                    type="MOVELINK",
+                    roles={role: f"s{list(entities).index(end)}" for role, end in roles.items()},
+                    confidence=0.9,
+                    evidence=[Span(start=0, end=len(text) - 1)],
+                )
+                for roles in moves
+            ],
+        ),
     )
     found = extraction_evidence(document, extraction)
     linked = {
@@ -61,6 +80,16 @@ def evidence(identifier, *facts, ending=None, links=None, **fields):
         if mention["name"] in (links or {})
     }
     return found.linked(linked, found.linking)
+
+
+def town(name, number):
+    located = {
+        "geonames_id": str(number),
+        "geonames_name": name,
+        "latitude": number,
+        "longitude": 1,
+    }
+    return located if number else {}
 
 
 def written(end):

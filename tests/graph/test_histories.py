@@ -69,6 +69,8 @@ class History:
             date=draw.choice([None, "2001", "2002-03-04", "2003-01"]),
             ending=draw.choice([None, None, STORY, f"{STORY} by {identifier}"]),
             links={name: draw.choice("XY") for name in draw.sample(PEOPLE + PLACES, 2)},
+            towns={place[0]: draw.choice([None, 1, 2])},
+            moves=[{"mover": subject, "goal": obj} for subject, _, obj in chosen[:2]],
         )
 
     def write(self):

@@ -1,7 +1,8 @@
-"""format-1.jsonl is every node and edge of a graph that release 0.1.0 wrote."""
+"""format-N.jsonl is every node and edge of a graph that release 0.N.0 wrote."""
 
 import json
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -15,33 +16,44 @@ from triplemill.graph.neo4j_store import Neo4jStore
 from triplemill.graph.opening import open_store
 from triplemill.schemas.settings import load_settings
 
-LINES = Path(__file__).with_name("format-1.jsonl").read_text("utf-8").splitlines()
-NODES = [row for row in map(json.loads, LINES) if "labels" in row]
-EDGES = [row for row in map(json.loads, LINES) if "type" in row]
+ADDED_LATER = {
+    1: ("NameProfile", "MatchKey", "Footprint", "FormerId", "Correction", "Kb", "kb", "Spatial"),
+    2: ("Spatial",),
+}
 
 
-def stored(label):
-    return [node["properties"] for node in NODES if label in node["labels"]]
+class Old:
+    def __init__(self, version):
+        lines = Path(__file__).with_name(f"format-{version}.jsonl").read_text("utf-8").splitlines()
+        self.nodes = [row for row in map(json.loads, lines) if "labels" in row]
+        self.edges = [row for row in map(json.loads, lines) if "type" in row]
+
+    def stored(self, label):
+        return [without_profile(one["properties"]) for one in self.nodes if label in one["labels"]]
 
 
-def write_old_graph(run):
+def without_profile(properties):
+    return {name: value for name, value in properties.items() if name != "profile"}
+
+
+def write_old_graph(old, run):
     run("MATCH (n) DELETE n")
-    for number, node in enumerate(NODES):
-        create = f"CREATE (n:{':'.join(node['labels'])}) SET n = $own, n.number = $number"
+    for number, node in enumerate(old.nodes):
+        create = f"CREATE (n:{':'.join(node['labels'])}) SET n = $own, n.line = $number"
         run(create, own=node["properties"], number=number)
-    for edge in EDGES:
+    for edge in old.edges:
         run(
-            f"""MATCH (a {{number: $a}}) MATCH (b {{number: $b}})
+            f"""MATCH (a {{line: $a}}) MATCH (b {{line: $b}})
                 CREATE (a)-[r:{edge["type"]}]->(b) SET r = $own""",
             a=edge["from"],
             b=edge["to"],
             own=edge["properties"],
         )
-    run("MATCH (n) REMOVE n.number")
+    run("MATCH (n) REMOVE n.line")
 
 
 @pytest.fixture(params=["embedded", "neo4j"])
-def old_graph(request, monkeypatch):
+def old_graph(request, monkeypatch, version):
     if request.param == "neo4j":
         for name, value in request.getfixturevalue("neo4j").environment.items():
             monkeypatch.setenv(name, value)
@@ -50,29 +62,25 @@ def old_graph(request, monkeypatch):
     with closing(
         Neo4jStore(*login) if settings.neo4j_uri else EmbeddedStore(settings.data)
     ) as store:
-        with monkeypatch.context() as old:
-            new_labels = (
-                "NameProfile",
-                "MatchKey",
-                "Footprint",
-                "FormerId",
-                "Correction",
-                "Kb",
-                "kb",
-            )
+        with monkeypatch.context() as earlier:
             for name in ("ARCADEDB", "NEO4J"):
                 kept = [
                     one
                     for one in getattr(schema, name)
-                    if not any(new in one for new in new_labels)
+                    if not any(new in one for new in ADDED_LATER[version])
                 ]
-                old.setattr(schema, name, kept)
+                earlier.setattr(schema, name, kept)
             store.create_indexes()
-        store.write(write_old_graph)
+        store.write(partial(write_old_graph, Old(version)))
     return settings
 
 
-def test_a_graph_of_format_1_opens_whole_even_if_the_upgrade_is_cut_short(old_graph, monkeypatch):
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_earlier_graph_opens_whole_even_if_the_upgrade_is_cut_short(
+    old_graph, version, monkeypatch
+):
+    old = Old(version)
+
     def interrupted(*_):
         raise KeyboardInterrupt
 
@@ -80,18 +88,17 @@ def test_a_graph_of_format_1_opens_whole_even_if_the_upgrade_is_cut_short(old_gr
         faulty.setattr(rebuilding, "replace_documents", interrupted)
         open_store(old_graph)
     with closing(open_store(old_graph)) as store:
-        assert rows(store, "MATCH (m:Meta) RETURN m.format_version, m.rebuild") == [(2, None)]
-        for label in ("Document", "Task", "Mention"):
+        assert rows(store, "MATCH (m:Meta) RETURN m.format_version, m.rebuild") == [(3, None)]
+        for label in ("Document", "Task", "Mention", "GraphCorrection", "KbPart"):
             found = [own for (own,) in rows(store, f"MATCH (n:{label}) RETURN properties(n)")]
-            for own in found:
-                own.pop("profile", None)
-            assert len(found) == len(stored(label))
-            assert all(own in found for own in stored(label))
+            found = list(map(without_profile, found))
+            assert len(found) == len(old.stored(label))
+            assert all(own in found for own in old.stored(label))
         claims = [own for (own,) in rows(store, "MATCH ()-[c:CLAIMS]->() RETURN properties(c)")]
-        assert all(edge["properties"] in claims for edge in EDGES if edge["type"] == "CLAIMS")
+        assert all(edge["properties"] in claims for edge in old.edges if edge["type"] == "CLAIMS")
         facts = rows(store, "MATCH (s:Entity)-[f]->(o) RETURN s.aliases, type(f), o.aliases")
-    for edge in EDGES:
-        subject, obj = (NODES[edge[end]] for end in ("from", "to"))
+    for edge in old.edges:
+        subject, obj = (old.nodes[edge[end]] for end in ("from", "to"))
         assert "Entity" not in subject["labels"] or any(
             subject["properties"]["name"] in names
             and relation == edge["type"]
@@ -99,11 +106,17 @@ def test_a_graph_of_format_1_opens_whole_even_if_the_upgrade_is_cut_short(old_gr
             for names, relation, others in facts
         )
     with triplemill.Graph() as graph:
-        current = {old["name"]: graph.entity(old["id"]) for old in stored("Entity")}
+        current = {one["name"]: graph.entity(one["id"]) for one in old.stored("Entity")}
     assert all(name in entity.aliases for name, entity in current.items())
-    assert current["Norvik Ltd"] == current["Norvik"]
+    if version == 1:
+        assert current["Norvik Ltd"] == current["Norvik"]
+    else:
+        assert len(facts) == sum("support" in edge["properties"] for edge in old.edges)
+        assert current["Nidaros"].aliases == ["Nidaros", "Trondheim"]
+        assert current["Ingrid Dahl"].kb_id == "k1"
 
 
+@pytest.mark.parametrize("version", [1])
 def test_documents_of_format_1_are_linked_from_their_stored_text(old_graph, tmp_path):
     (tmp_path / "kb.csv").write_text("id,name,type\np1,Marie Curie,person\n")
     with triplemill.Graph() as graph:

@@ -28,7 +28,7 @@ def test_text_goes_in_and_answers_and_rdf_come_out(cli, curie, examples, tmp_pat
     result = cli("ingest", examples, curie)
     assert (result.returncode, result.stdout, result.stderr) == (
         0,
-        "14 done, 0 unchanged, 0 failed\n",
+        "15 done, 0 unchanged, 0 failed\n",
         "",
     )
     assert ANSWER in json.loads(cli("query", BIRTHPLACE, "--format", "json").stdout)
@@ -39,7 +39,7 @@ def test_text_goes_in_and_answers_and_rdf_come_out(cli, curie, examples, tmp_pat
         == sum("/prop/direct/" in predicate for predicate in graph.predicates())
         > 100
     )
-    assert cli("ingest", examples, curie).stdout == "0 done, 14 unchanged, 0 failed\n"
+    assert cli("ingest", examples, curie).stdout == "0 done, 15 unchanged, 0 failed\n"
     assert {path.name for path in tmp_path.iterdir()} == {"data", curie}
 
 

@@ -29,7 +29,7 @@ def service(request, tmp_path_factory, examples, extractor):
         environment |= neo4j.environment
     with Service(folder, environment) as running:
         files = [("files", (path.name, path.read_bytes())) for path in examples.iterdir()]
-        assert settled(running.client, running.client.post("/documents", files=files))["done"] == 13
+        assert settled(running.client, running.client.post("/documents", files=files))["done"] == 14
         yield running
         assert "Traceback" not in running.log.read_text()
 

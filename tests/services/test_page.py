@@ -67,6 +67,9 @@ def filled(request, tmp_path_factory):
                 url="javascript:alert(1)",
             ),
         )
+        ends = {"source": ("Aby", "Place"), "goal": ("Bro", "Place")}
+        trips = [(ends["source"], "SISTER_CITY", ends["goal"], 0.9)]
+        put(store, evidence("trip", *trips, towns={"Aby": 50, "Bro": 52}, moves=[ends]))
     with Service(folder, environment) as service:
         yield service
 
@@ -110,6 +113,20 @@ def test_a_hub_comes_a_page_at_a_time_and_its_node_can_be_clicked(page, filled):
         return page.evaluate("document.activeElement.id") == "entity-name"
 
     assert any(is_chosen_by_a_click() or page.wait_for_timeout(200) for _ in range(20))
+
+
+def test_the_map_draws_places_and_movements_that_can_be_clicked(page, filled):
+    page.goto(f"{filled.url}/#map")
+    canvas, detail = page.locator("#map-drawing"), page.locator("#map-detail")
+    expect(canvas).to_have_attribute("aria-label", "2 places and 1 movement")
+    canvas.click()  # The line between the two passes through the middle.
+    expect(detail).to_contain_text("Aby → Bro")
+    expect(detail.locator("blockquote")).to_have_text("Aby Bro")
+    page.get_by_label("Filter the map").fill("bro")
+    expect(canvas).to_have_attribute("aria-label", "1 place and 1 movement")
+    page.get_by_role("button", name="Bro", exact=True).click()
+    page.get_by_role("button", name="Show its facts").click()
+    expect(page.locator("#entity-name")).to_have_text("Bro")
 
 
 def test_cypher_gives_a_table_a_drawing_an_error_and_downloads(page, filled):

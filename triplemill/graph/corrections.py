@@ -9,7 +9,7 @@ from uuid import uuid4
 from triplemill.graph.cypher import facts, identity
 from triplemill.graph.cypher import standing as cypher
 from triplemill.graph.evidence import FactKey
-from triplemill.graph.identity.marks import Sense, split_place
+from triplemill.graph.identity.marks import Sense, Traits, split_place
 from triplemill.graph.identity.profiles import Profile
 from triplemill.graph.knowledge import KnowledgeUpdate
 from triplemill.graph.lookups import entity_by_id, require_relations
@@ -139,14 +139,21 @@ def _named_entity(run: Run, entity_id: str) -> Row:
     return entity
 
 
-def _party(run: Run, entities: Iterable[Row]) -> Collection[tuple[Sense, list[str]]]:
+def _party(run: Run, entities: Iterable[Row]) -> Collection[tuple[Sense, list[str], list[str]]]:
     """By names, not by mentions, so that it holds for later documents and outlasts any one."""
     keys = {
         row["profile"]
         for one in entities
         for row in run(identity.MENTIONS_OF_ENTITY, key=one["key"])
     }
-    linked: dict[Sense, set[str]] = defaultdict(set)
+    bearers: dict[Sense, list[Traits]] = defaultdict(list)
     for profile in map(Profile.from_row, run(identity.PROFILES, keys=sorted(keys))):
-        linked[profile.traits.sense] |= {profile.traits.kb_id} - {""}
-    return [(sense, sorted(linked[sense])) for sense in sorted(linked)]
+        bearers[profile.traits.sense].append(profile.traits)
+    return [
+        (
+            sense,
+            sorted({one.kb_id for one in own} - {""}),
+            sorted({one.place for one in own} - {""}),
+        )
+        for sense, own in sorted(bearers.items())
+    ]

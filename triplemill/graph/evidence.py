@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -12,11 +12,13 @@ from pydantic import JsonValue
 
 from triplemill.graph.store import Row
 from triplemill.schemas.documents import Document
-from triplemill.schemas.extraction import Entity, Extraction, Span
+from triplemill.schemas.extraction import Entity, Extraction
 from triplemill.schemas.kb import Link
 from triplemill.schemas.names import fold, tidy
 from triplemill.schemas.ontology import VALUE_TYPES
+from triplemill.schemas.places import PLACE_FIELDS
 from triplemill.schemas.reports import Failure
+from triplemill.schemas.spans import Span
 
 OWN_PROPERTIES = {"status", "error", "language", "extractor", "extractor_warnings", "digest"}
 LARGEST_INTEGER = 2**63 - 1
@@ -55,6 +57,8 @@ class Evidence:
     claims: dict[FactKey, Row] = field(default_factory=dict)
     """Between mentions."""
     linking: Linking = Linking()
+    spatial: dict[str, Row] = field(default_factory=dict)
+    """By id: the properties of each `link`, and the `roles` that mentions have in it."""
 
     @property
     def failure(self) -> Failure | None:
@@ -74,11 +78,21 @@ class Evidence:
         return replace(self, mentions=mentions, linking=linking)
 
 
-def mention_id(document_id: str, entity: Entity) -> str:
+def mention_ids(extraction: Extraction) -> dict[str, str]:
     """Within a document, things of one type and one name or value are one mention.
 
-    These ids are handed out as entities' ids, so the recipe must not change.
+    Only places that lie apart are not. These ids are handed out as entities' ids, so the recipe
+    must not change.
     """
+    ids, first_places = {}, dict[str, str]()
+    for entity in extraction.entities:
+        ids[entity.id] = own = _mention_id(extraction.id, entity)
+        if (place := entity.geonames_id) and first_places.setdefault(own, place) != place:
+            ids[entity.id] = digest([own, place])
+    return ids
+
+
+def _mention_id(document_id: str, entity: Entity) -> str:
     if entity.type not in VALUE_TYPES:
         identity: list[object] = [fold(entity.name).replace("\u2019", "'").removeprefix("the ")]
     elif entity.value is not None:
@@ -97,7 +111,7 @@ def failure_evidence(document: Document, cause: str) -> Evidence:
 
 
 def extraction_evidence(document: Document, extraction: Extraction) -> Evidence:
-    keys = {entity.id: mention_id(document.id, entity) for entity in extraction.entities}
+    keys = mention_ids(extraction)
     by_key = defaultdict(list)
     for entity in extraction.entities:
         by_key[keys[entity.id]].append(entity)
@@ -110,12 +124,36 @@ def extraction_evidence(document: Document, extraction: Extraction) -> Evidence:
                 "relation": fact.relation,
                 "confidence": fact.confidence,
                 "extractor": fact.extractor or extraction.extractor,
-                "sentence": " ".join(document.text[one.start : one.end] for one in fact.evidence),
-                "spans": _flat(fact.evidence),
+                **_cited(document.text, fact.evidence),
             } | _given(pages=fact.pages, reasoning=fact.reasoning)
     outcome = {"status": "done", "language": extraction.language, "extractor": extraction.extractor}
     warnings = _given(extractor_warnings=extraction.warnings)
-    return Evidence({**document_row(document), **outcome, **warnings}, mentions, claims)
+    spatial = {row["link"]["id"]: row for row in _spatial_rows(extraction, keys)}
+    row = {**document_row(document), **outcome, **warnings}
+    return Evidence(row, mentions, claims, spatial=spatial)
+
+
+def _spatial_rows(extraction: Extraction, mentions: Mapping[str, str]) -> Iterator[Row]:
+    text, elements = extraction.text, {one.id: one for one in extraction.spatial.elements}
+    for link in extraction.spatial.links:
+        fillers = {role.value: elements[each] for role, each in sorted(link.roles.items())}
+        places = [(role, one.start, one.end) for role, one in fillers.items()]
+        properties = {
+            "id": digest([extraction.id, link.type, places]),
+            "document": extraction.id,
+            "type": link.type.value,
+            **{role: tidy(text[start:end]) for role, start, end in places},
+            "confidence": link.confidence,
+            "extractor": extraction.extractor,
+            **_cited(text, link.evidence),
+            **_given(relation=link.relation, pages=link.pages),
+        }
+        roles = {role: mentions[one.entity] for role, one in fillers.items() if one.entity}
+        yield {"link": properties, "roles": roles}
+
+
+def _cited(text: str, spans: Sequence[Span]) -> Row:
+    return {"sentence": " ".join(text[one.start : one.end] for one in spans), "spans": _flat(spans)}
 
 
 def _given(**properties: object) -> Row:
@@ -129,6 +167,9 @@ def _mention_row(document: Document, key: str, entities: Sequence[Entity]) -> Ro
         "id": key,
         **entities[0].model_dump(
             mode="json", include={"name", "type", "value", "unit"}, exclude_none=True
+        ),
+        **max(entities, key=lambda one: bool(one.geonames_id)).model_dump(
+            include=set(PLACE_FIELDS), exclude_none=True
         ),
         "aliases": sorted(written | {entity.name for entity in entities}),
         "spans": _flat(spans),

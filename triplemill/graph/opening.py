@@ -8,7 +8,7 @@ from triplemill.graph.store import Run, Store
 from triplemill.schemas.errors import StoreError
 from triplemill.schemas.settings import Settings
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 LOCK_FILE = "graph.lock"
 
 
@@ -52,7 +52,7 @@ def _prepare(store: Store, settings: Settings) -> None:
 
 
 def _upgrade(run: Run) -> None:
-    """Format 1 has the same evidence, so only its knowledge layer has to be derived again."""
+    """Earlier formats hold their evidence as this one does. The rest is derived again."""
     if run(standing.LOCK_GRAPH)[0]["format_version"] < FORMAT_VERSION:
         run(standing.UPDATE_META, change={"format_version": FORMAT_VERSION})
         begin_rebuild(run)

@@ -2,39 +2,35 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from decimal import Decimal
 from enum import StrEnum
-from functools import cache, partial
+from functools import partial
 from itertools import chain, groupby
 from typing import IO
-from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, serialize
 
 from triplemill.graph.cypher import export as cypher
+from triplemill.graph.cypher import spatial
+from triplemill.graph.geosparql import geometry, link_quads
 from triplemill.graph.lookups import require_relations
+from triplemill.graph.rdf_terms import (
+    PREFIXES,
+    Term,
+    date_literal,
+    decimal_literal,
+    iri,
+    quad,
+    term,
+)
 from triplemill.graph.rejected import all_rejected_facts
 from triplemill.graph.store import Row, Store, steady_rows
 from triplemill.schemas.kb import wikidata_number
 from triplemill.schemas.knowledge import Selection
 from triplemill.schemas.ontology import NAMED_TYPES, RELATIONS, EntityType
+from triplemill.schemas.places import PLACE_FIELDS
 
-PREFIXES = {
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
-    "owl": "http://www.w3.org/2002/07/owl#",
-    "xsd": "http://www.w3.org/2001/XMLSchema#",
-    "schema": "http://schema.org/",
-    "wd": "http://www.wikidata.org/entity/",
-    "wdt": "http://www.wikidata.org/prop/direct/",
-    "prov": "http://www.w3.org/ns/prov#",
-    "oa": "http://www.w3.org/ns/oa#",
-    "tm": "urn:triplemill:vocabulary:",
-}
-DATE_TYPES = {4: "xsd:gYear", 7: "xsd:gYearMonth", 10: "xsd:date"}
 LITERAL_TYPES = (EntityType.DATE, EntityType.QUANTITY)
 REMEMBERED_ENTITIES = 100_000
-Term = NamedNode | Literal
 
 
 class ExportFormat(StrEnum):
@@ -75,6 +71,11 @@ def export(
         quads = _facts_with_their_ends(rows, base)
     if style == ExportFormat.NQ:
         quads = chain(quads, _provenance(standing_claims(), base))
+    if not part.relations:
+        rows = store.read(
+            spatial.LINKS_OF_DOCUMENTS if part.documents else spatial.LINKS_OF_ALL, parameters
+        )
+        quads = chain(quads, _spatial_links(rows, base, style, part != Selection()))
     with store.steady():
         serialize(quads, output, style.syntax, prefixes=PREFIXES)
 
@@ -87,11 +88,11 @@ def describe_entity(
         quads = list(
             _facts_with_their_ends(store.read(cypher.ONE_ENTITY, {"key": entity["key"]}), base)
         )
-    asked, current = (_iri(base, "entities", each) for each in (asked_id, entity["id"]))
+    asked, current = (iri(base, "entities", each) for each in (asked_id, entity["id"]))
     if entity["type"] in LITERAL_TYPES:
-        quads.append(_quad(current, "rdfs:label", Literal(entity["name"])))
+        quads.append(quad(current, "rdfs:label", Literal(entity["name"])))
     if asked != current:
-        quads.append(_quad(asked, "owl:sameAs", current))
+        quads.append(quad(asked, "owl:sameAs", current))
     return serialize(quads, None, style.syntax, prefixes=PREFIXES) or b""
 
 
@@ -117,16 +118,17 @@ def _facts_with_their_ends(rows: Iterable[Row], base: str) -> Iterator[Quad]:
 
 
 def _description(base: str, row: Row, end: str = "") -> Iterator[Quad]:
-    entity, name = _iri(base, "entities", row[f"{end}id"]), row[f"{end}name"]
-    yield _quad(entity, "rdf:type", _class(base, row[f"{end}type"]))
-    yield _quad(entity, "rdfs:label", Literal(name))
+    entity, name = iri(base, "entities", row[f"{end}id"]), row[f"{end}name"]
+    yield quad(entity, "rdf:type", _class(base, row[f"{end}type"]))
+    yield quad(entity, "rdfs:label", Literal(name))
     for alias in row[f"{end}aliases"]:
         if alias != name:
-            yield _quad(entity, "schema:alternateName", Literal(alias))
-    if kb_id := row[f"{end}kb_id"]:
-        yield _quad(entity, "owl:sameAs", _kb_iri(base, kb_id))
+            yield quad(entity, "schema:alternateName", Literal(alias))
+    yield from geometry(entity, {name: row.get(f"{end}{name}") for name in PLACE_FIELDS})
+    if kb_id := row.get(f"{end}kb_id"):
+        yield quad(entity, "owl:sameAs", _kb_iri(base, kb_id))
         for fine_type in row[f"{end}fine_types"]:
-            yield _quad(entity, "schema:additionalType", Literal(fine_type))
+            yield quad(entity, "schema:additionalType", Literal(fine_type))
 
 
 def _kb_iri(base: str, kb_id: str) -> NamedNode:
@@ -135,86 +137,78 @@ def _kb_iri(base: str, kb_id: str) -> NamedNode:
     if kb_id.startswith(("http://", "https://", "urn:")):
         with suppress(ValueError):
             return NamedNode(kb_id)
-    return _iri(base, "kb", kb_id)
+    return iri(base, "kb", kb_id)
+
+
+def _spatial_links(
+    rows: Iterable[Row], base: str, style: ExportFormat, with_ends: bool
+) -> Iterator[Quad]:
+    for identifier, group in groupby(rows, lambda row: row["link"]["id"]):
+        own, node = list(group), iri(base, "links", identifier)
+        entities = {row["role"]: row["entity"] for row in own if row["entity"]}
+        yield from link_quads(base, node, own[0]["link"], entities)
+        for entity in entities.values() if with_ends else ():
+            yield from _description(base, entity)
+        if style == ExportFormat.NQ:
+            yield from _document(base, own[0])
+            yield from _evidence(base, node, own[0]["link"])
 
 
 def _provenance(rows: Iterable[Row], base: str) -> Iterator[Quad]:
-    for identifier, own in groupby(rows, lambda row: row["document"]):
+    for _, own in groupby(rows, lambda row: row["document"]):
         first = next(own)
-        document = _iri(base, "documents", identifier)
-        yield _quad(document, "rdf:type", _term("prov:Entity"))
-        for key, predicate in (("document", "identifier"), ("title", "name"), ("url", "url")):
-            if first[key]:
-                yield _quad(document, f"schema:{predicate}", Literal(first[key]))
-        if first["date"]:
-            yield _quad(document, "schema:datePublished", _date(first["date"]))
+        yield from _document(base, first)
         for row in chain([first], own):
-            yield from _claim(base, row, document)
+            claim, fact = iri(base, "claims", row["claim"]), _fact(base, row)
+            yield Quad(fact.subject, fact.predicate, fact.object, claim)
+            yield from _evidence(base, claim, row)
 
 
-def _claim(base: str, row: Row, document: NamedNode) -> Iterator[Quad]:
-    claim, fact = _iri(base, "claims", row["claim"]), _fact(base, row)
-    yield Quad(fact.subject, fact.predicate, fact.object, claim)
-    yield _quad(claim, "rdf:type", _term("prov:Entity"))
-    yield _quad(claim, "prov:wasDerivedFrom", document)
-    yield _quad(claim, "prov:wasAttributedTo", _iri(base, "extractors", row["extractor"]))
-    yield _quad(claim, "prov:value", Literal(row["sentence"]))
-    yield _quad(claim, "tm:confidence", _decimal(row["confidence"]))
-    if row["reasoning"]:
-        yield _quad(claim, "tm:reasoning", Literal(row["reasoning"]))
-    for page in row["pages"] or ():
-        yield _quad(claim, "tm:page", Literal(page))
+def _document(base: str, row: Row) -> Iterator[Quad]:
+    document = iri(base, "documents", row["document"])
+    yield quad(document, "rdf:type", term("prov:Entity"))
+    for key, predicate in (("document", "identifier"), ("title", "name"), ("url", "url")):
+        if row[key]:
+            yield quad(document, f"schema:{predicate}", Literal(row[key]))
+    if row["date"]:
+        yield quad(document, "schema:datePublished", date_literal(row["date"]))
+
+
+def _evidence(base: str, claim: NamedNode, row: Row) -> Iterator[Quad]:
+    yield quad(claim, "rdf:type", term("prov:Entity"))
+    yield quad(claim, "prov:wasDerivedFrom", iri(base, "documents", row["document"]))
+    yield quad(claim, "prov:wasAttributedTo", iri(base, "extractors", row["extractor"]))
+    yield quad(claim, "prov:value", Literal(row["sentence"]))
+    yield quad(claim, "tm:confidence", decimal_literal(row["confidence"]))
+    if row.get("reasoning"):
+        yield quad(claim, "tm:reasoning", Literal(row["reasoning"]))
+    for page in row.get("pages") or ():
+        yield quad(claim, "tm:page", Literal(page))
     for start, end in zip(row["spans"][::2], row["spans"][1::2], strict=True):
         span = NamedNode(f"{claim.value}#{start}-{end}")
-        yield _quad(claim, "tm:evidence", span)
-        yield _quad(span, "oa:start", Literal(start))
-        yield _quad(span, "oa:end", Literal(end))
+        yield quad(claim, "tm:evidence", span)
+        yield quad(span, "oa:start", Literal(start))
+        yield quad(span, "oa:end", Literal(end))
 
 
 def _fact(base: str, row: Row) -> Quad:
     kind, value = row["object_type"], row["object_value"]
     obj: Term
     if kind not in LITERAL_TYPES:
-        obj = _iri(base, "entities", row["object_id"])
+        obj = iri(base, "entities", row["object_id"])
     elif value is None:
         obj = Literal(row["object_name"])
     else:
-        obj = _date(value) if kind == EntityType.DATE else _decimal(value)
-    return Quad(_iri(base, "entities", row["id"]), _predicate(base, row["relation"]), obj)
+        obj = date_literal(value) if kind == EntityType.DATE else decimal_literal(value)
+    return Quad(iri(base, "entities", row["id"]), _predicate(base, row["relation"]), obj)
 
 
 def _predicate(base: str, name: str) -> NamedNode:
     if name not in RELATIONS:
-        return _iri(base, "relations", name)
+        return iri(base, "relations", name)
     wikidata = RELATIONS[name].property
-    return _term(f"wdt:{wikidata}" if wikidata else f"tm:{name}")
+    return term(f"wdt:{wikidata}" if wikidata else f"tm:{name}")
 
 
 def _class(base: str, kind: str) -> NamedNode:
-    return _term(f"schema:{kind}") if kind in NAMED_TYPES else _iri(base, "types", kind)
-
-
-def _date(value: str) -> Literal:
-    return Literal(value, datatype=_term(DATE_TYPES.get(len(value), "xsd:dateTime")))
-
-
-def _decimal(value: float) -> Literal:
-    return Literal(f"{Decimal(str(value)):f}", datatype=_term("xsd:decimal"))
-
-
-def _iri(base: str, collection: str, identifier: str) -> NamedNode:
-    # Dots too, or a parser would resolve the id ".." away.
-    encoded = quote(identifier, safe="")
-    return NamedNode(
-        f"{base}{collection}/{encoded if encoded.strip('.') else '%2E' * len(encoded)}"
-    )
-
-
-@cache
-def _term(name: str) -> NamedNode:
-    prefix, _, local = name.partition(":")
-    return NamedNode(PREFIXES[prefix] + local)
-
-
-def _quad(subject: NamedNode, predicate: str, obj: Term) -> Quad:
-    return Quad(subject, _term(predicate), obj)
+    return term(f"schema:{kind}") if kind in NAMED_TYPES else iri(base, "types", kind)

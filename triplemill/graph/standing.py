@@ -2,16 +2,28 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from triplemill.graph.cypher import standing as cypher
-from triplemill.graph.identity.marks import Sense, SplitPlace
+from triplemill.graph.identity.marks import Sense, SplitPlace, Traits
 from triplemill.graph.store import Row, Run
 
-Party: TypeAlias = dict[Sense, list[str]]
-"""An entity as a correction names it: its senses, each with the KB entries that it linked to."""
+
+class Bearers(NamedTuple):
+    """What told those of one sense from their namesakes, when a correction was made."""
+
+    kb_ids: Sequence[str]
+    places: Sequence[str] = ()
+
+    def include(self, traits: Traits) -> bool:
+        pairs = (self.kb_ids, traits.kb_id), (self.places, traits.place)
+        return all(not (known and own) or own in known for known, own in pairs)
+
+
+Party: TypeAlias = dict[Sense, Bearers]
+"""An entity as a correction names it."""
 
 
 class ClearingError(Exception):
@@ -26,7 +38,7 @@ class Rejection:
 
 
 def party_from_json(stored: list[list[list[str]]]) -> Party:
-    return {Sense(*sense): linked for sense, linked in stored}
+    return {Sense(*sense): Bearers(*known) for sense, *known in stored}
 
 
 class Corrections:

@@ -62,6 +62,7 @@ def _documents(ids: list[str], run: Run) -> list[Row]:
             "mentions": evidence.mentions,
             "claims": [[ends.subject, ends.object, row] for ends, row in evidence.claims.items()],
             "linking": asdict(evidence.linking),
+            "spatial": evidence.spatial,
             "former_ids": [row for row in formers if row["document"] == evidence.document["id"]],
         }
         for evidence in found
@@ -84,7 +85,8 @@ def _put_documents(records: list[Row], run: Run) -> None:
 
 
 def _evidence(record: Row) -> Evidence:
-    evidence = Evidence(record["document"], record["mentions"], {}, Linking(**record["linking"]))
+    linking = Linking(**record["linking"])
+    evidence = Evidence(record["document"], record["mentions"], {}, linking, record["spatial"])
     for claim in record["claims"]:
         evidence.add_claim(*claim)
     return evidence

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from triplemill.graph.copies import Wording, settle_origins
-from triplemill.graph.cypher import facts, footprints
+from triplemill.graph.cypher import facts, footprints, spatial
 from triplemill.graph.cypher import writing as cypher
 from triplemill.graph.evidence import Evidence, Linking
 from triplemill.graph.facts import votes_of
@@ -52,6 +52,10 @@ def read_evidence(run: Run, ids: Sequence[str]) -> list[Evidence]:
         found[row["document"]].mentions[row["mention"]["id"]] = row["mention"]
     for row in run(cypher.CLAIMS_IN_DOCUMENTS, ids=list(found)):
         found[row["document"]].add_claim(row["subject"], row["object"], row["claim"])
+    for row in run(spatial.LINKS_IN_DOCUMENTS, ids=list(found)):
+        own = found[row["link"]["document"]].spatial
+        roles = own.setdefault(row["link"]["id"], {"link": row["link"], "roles": {}})["roles"]
+        roles |= {row["role"]: row["mention"]} if row["role"] else {}
     return list(found.values())
 
 
@@ -66,6 +70,7 @@ def _replace(run: Run, standing: Standing, ids: Sequence[str], batch: Sequence[E
     }
     old_mentions = run(cypher.MENTIONS_IN_DOCUMENTS, ids=ids)
     lost = votes_of(run(facts.CLAIMS_OF_DOCUMENTS, ids=ids)) if old_marks else {}
+    run(spatial.DELETE_LINKS, ids=ids)
     if old_mentions:
         run(cypher.DELETE_MENTIONS, ids=ids)
     run(cypher.PUT_DOCUMENTS, rows=[evidence.document for evidence in batch])
@@ -132,6 +137,12 @@ def _create_evidence(
         for each, mention in evidence.mentions.items()
     ]
     run(cypher.CREATE_MENTIONS, rows=mentions)
+    links = [
+        {**row, "roles": [{"role": role, "mention": each} for role, each in row["roles"].items()]}
+        for evidence in batch
+        for row in evidence.spatial.values()
+    ]
+    run(spatial.CREATE_LINKS, rows=links)
     claims = [
         {
             **claim,

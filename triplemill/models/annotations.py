@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from triplemill.models.arrays import Ints
+from triplemill.models.places.location import Location
 from triplemill.schemas.ontology import EntityType, Relation
 
 ENTITY_TYPES = list(EntityType)
@@ -44,6 +45,7 @@ class Cluster:
     type: EntityType
     mentions: tuple[Mention, ...]
     pronouns: tuple[int, ...] = ()
+    location: Location | None = None
 
     @cached_property
     def label(self) -> str:

@@ -1,4 +1,4 @@
-"""Names for the array types that pass between models, and scaling to length one."""
+"""Names for the array types that pass between models, and two ways to scale them."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -16,3 +16,9 @@ Network: TypeAlias = Callable[[Inputs], dict[str, Floats]]
 def unit(vectors: Floats) -> Floats:
     scaled: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-6)
     return scaled
+
+
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
+    shares: Floats = odds / odds.sum(-1, keepdims=True)
+    return shares

@@ -8,9 +8,10 @@ from triplemill.models.names import parse_name
 from triplemill.models.quantities import parse_quantity
 from triplemill.models.reading import Reading
 from triplemill.schemas.dates import date_in_prose
-from triplemill.schemas.extraction import Entity, Span
+from triplemill.schemas.extraction import Entity
 from triplemill.schemas.names import tidy
 from triplemill.schemas.ontology import EntityType
+from triplemill.schemas.spans import Span
 
 
 def describe(identifier: str, reading: Reading, cluster: Cluster, today: date | None) -> Entity:
@@ -40,6 +41,7 @@ def describe(identifier: str, reading: Reading, cluster: Cluster, today: date | 
         type=cluster.label,
         value=value,
         unit=unit,
+        **(cluster.location.fields() if cluster.location else {}),
         mentions=[span(*tokens) for tokens in in_body],
         pronouns=[span(at, at + 1) for at in cluster.pronouns if at >= reading.title_tokens],
         title_mentions=[span(*tokens, reading.body_start) for tokens in in_title],

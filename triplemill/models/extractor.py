@@ -11,20 +11,31 @@ from triplemill.models.annotations import Claim, Cluster, surest
 from triplemill.models.asking.asker import Asker, find_occasions
 from triplemill.models.english import English
 from triplemill.models.entities import describe
-from triplemill.models.head_sets import ENGLISH, KOREAN, LANGUAGES
+from triplemill.models.head_sets import ENGLISH, KOREAN, LANGUAGES, SPATIAL
 from triplemill.models.korean.analyser import Korean
 from triplemill.models.language import language_of
 from triplemill.models.own.predict import OwnHeads
+from triplemill.models.places.gazetteer import shared_gazetteer
+from triplemill.models.places.locating import locate
 from triplemill.models.reading import Reading
 from triplemill.models.recipe import Recipe
+from triplemill.models.spatial.annotations import Scene
+from triplemill.models.spatial.describing import describe_scene
+from triplemill.models.spatial.predict import SpatialFinder
 from triplemill.models.trunk.encoder import OpenTrunk, shared_trunk
 from triplemill.schemas.documents import Document
 from triplemill.schemas.errors import InputError
-from triplemill.schemas.extraction import Extraction, Fact, Span
+from triplemill.schemas.extraction import Extraction, Fact
 from triplemill.schemas.ontology import EntityType, Relation
+from triplemill.schemas.spans import Span
 
 if TYPE_CHECKING:
     from triplemill.models.generative.second_opinion import SecondOpinion
+
+OTHER_TRUNK = (
+    "The text is not searched for spatial links: the spatial head needs another trunk than your "
+    "heads. Run `triplemill train --head spatial` on them."
+)
 
 
 @dataclass
@@ -32,6 +43,7 @@ class Analysis:
     reading: Reading
     clusters: list[Cluster]
     claims: list[Claim]
+    scene: Scene
     warnings: list[str] = field(default_factory=list)
 
 
@@ -44,6 +56,8 @@ class Extractor:
         self.english = English(recipe.heads.holding(ENGLISH), cache, open_trunk)
         self._own = {language: OwnHeads(recipe.heads.folder, language) for language in LANGUAGES}
         self._require_subject_types()
+        self._gazetteer = shared_gazetteer(cache)
+        self.spatial = SpatialFinder(recipe.heads.holding(SPATIAL))
         asked = self._untrained("en")
         self._asker = Asker(recipe.schema.model, asked, cache) if asked else None
         self._second_opinion: SecondOpinion | None = None
@@ -67,17 +81,18 @@ class Extractor:
         found = self._analyse(document, language)
         facts = [_fact(document, found.reading, claim) for claim in found.claims]
         related = {end for claim in found.claims for end in (claim.subject, claim.object)}
-        entities = [
-            describe(f"e{index}", found.reading, cluster, document.day)
+        kept = {
+            f"e{index}": cluster
             for index, cluster in enumerate(found.clusters)
             if index in related or self._stands_alone(language, found.reading, cluster)
-        ]
+        }
         extraction = Extraction(
             **document.model_dump(include={"id", "title", "date", "url", "text"}),
             language=language,
             extractor=self.name,
-            entities=entities,
+            entities=[describe(each, found.reading, kept[each], document.day) for each in kept],
             facts=facts,
+            spatial=describe_scene(document, found.reading, found.scene, kept),
             warnings=found.warnings,
         )
         return extraction, found.reading
@@ -91,9 +106,10 @@ class Extractor:
         analyser, own = self.analyser(language), self._own[language]
         own.require_trunk(analyser.trunk.built)
         reading = analyser.read(document.text, document.title)
-        mentions, further = own.revise(reading, analyser.find_mentions(reading))
+        built_in = analyser.find_mentions(reading)
+        mentions, further = own.revise(reading, built_in)
         reading = reading.keeping_whole(mentions + further)
-        clusters = analyser.find_clusters(reading, mentions)
+        clusters = locate(self._gazetteer, reading, analyser.find_clusters(reading, mentions))
         kept = self._recipe.schema.kept
         claims = analyser.find_claims(reading, clusters) if kept else []
         claims = [claim for claim in claims if claim.relation.name in kept]
@@ -101,11 +117,17 @@ class Extractor:
             claims = self._second_opinion.review(language, reading, clusters, claims)
         claims = [claim for claim in claims if claim.confidence >= analyser.threshold]
         clusters = own.with_further(reading, clusters, further)
-        found = Analysis(reading, clusters, claims + own.find_claims(reading, clusters))
+        claims += own.find_claims(reading, clusters)
+        is_spatial = self.spatial.reads(analyser.trunk.built)
+        scene = self.spatial.find(reading, built_in) if is_spatial else Scene([])
+        found = Analysis(reading, clusters, claims, scene)
         if self._asker and language == "en":
             occasions = list(find_occasions(reading, clusters))
             found.claims += self._asker.ask(reading, found.clusters, occasions)
         found.claims, found.warnings = surest(found.claims), self._warnings(language)
+        found.warnings += [OTHER_TRUNK] * (not is_spatial)
+        for warning in found.warnings:
+            _log_once(warning)
         return found
 
     def _untrained(self, language: str) -> list[Relation]:
@@ -122,14 +144,11 @@ class Extractor:
         if names := missed - asked:
             causes.append((names, "your heads learned from the other language"))
         written = LANGUAGES[language]
-        warnings = [
+        return [
             f"{written} text is not searched for {', '.join(sorted(names))}: {cause}. "
             f"Train heads on {written} labels."
             for names, cause in causes
         ]
-        for warning in warnings:
-            _log_once(warning)
-        return warnings
 
     def _require_subject_types(self) -> None:
         schema = self._recipe.schema

@@ -13,6 +13,7 @@ SHIPPED = Path(str(files("triplemill") / "heads"))
 ENGLISH = ("mentions", "coreference", "relations")
 KOREAN_MENTIONS, KOREAN_RELATIONS = KOREAN = ("korean-mentions", "korean-relations")
 TYPING, LINKING = LINKER = ("typing", "linking")
+SPATIAL_ELEMENTS, SPATIAL_LINKS = SPATIAL = ("spatial-elements", "spatial-links")
 LANGUAGES = {"en": "English", "ko": "Korean"}
 
 
@@ -21,7 +22,7 @@ def own_heads(language: str) -> tuple[str, str]:
     return f"own-mentions-{language}", f"own-relations-{language}"
 
 
-EXTRACTING = (ENGLISH, KOREAN, *map(own_heads, LANGUAGES))
+EXTRACTING = (ENGLISH, KOREAN, SPATIAL, *map(own_heads, LANGUAGES))
 
 
 @dataclass(frozen=True)

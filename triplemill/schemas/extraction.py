@@ -2,10 +2,8 @@
 
 from pydantic import BaseModel
 
-
-class Span(BaseModel, frozen=True):
-    start: int
-    end: int
+from triplemill.schemas.spans import Span
+from triplemill.schemas.spatial import Spatial
 
 
 class Entity(BaseModel, frozen=True):
@@ -20,6 +18,15 @@ class Entity(BaseModel, frozen=True):
     value: str | int | float | None = None
     """A date in ISO 8601, or a quantity's number."""
     unit: str | None = None
+    geonames_id: str | None = None
+    """For a province without one here, its GeoNames code, as "CA.08"."""
+    geonames_name: str | None = None
+    country: str | None = None
+    """A place's, in ISO 3166-1 alpha-2."""
+    latitude: float | None = None
+    longitude: float | None = None
+    bounds: list[float] | None = None
+    """A region's west, south, east and north. A wide one has these and no coordinates."""
     mentions: list[Span]
     pronouns: list[Span] = []
     title_mentions: list[Span] = []
@@ -54,5 +61,6 @@ class Extraction(BaseModel, frozen=True):
     """Names the heads and the schema that made it."""
     entities: list[Entity]
     facts: list[Fact]
+    spatial: Spatial = Spatial()
     warnings: list[str] = []
     """What was not looked for in this document, and why."""

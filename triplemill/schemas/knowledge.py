@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel, Field, field_validator
 
-from triplemill.schemas.extraction import Span
+from triplemill.schemas.spans import Span
 
 
 class KnownEntity(BaseModel):
@@ -16,6 +16,12 @@ class KnownEntity(BaseModel):
     unit: str | None = None
     kb_id: str | None = None
     fine_types: list[str] = []
+    geonames_id: str | None = None
+    geonames_name: str | None = None
+    country: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+    bounds: list[float] | None = None
 
 
 class Variant(BaseModel):

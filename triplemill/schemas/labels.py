@@ -6,9 +6,9 @@ from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from triplemill.schemas.documents import LONGEST_TEXT, Label
 from triplemill.schemas.errors import InputError
-from triplemill.schemas.extraction import Span
 from triplemill.schemas.names import plain
 from triplemill.schemas.ontology import VALUE_TYPES, checked_relation, checked_type
+from triplemill.schemas.spans import Span
 
 
 class LabelledEntity(BaseModel, frozen=True, coerce_numbers_to_str=True):

@@ -1,7 +1,9 @@
 """The ways in which names are compared."""
 
+import tomllib
 import unicodedata
 from functools import lru_cache
+from importlib.resources import files
 
 import regex
 
@@ -21,6 +23,9 @@ KOREAN_FORM = regex.compile(r"\(주\)|주식회사|유한회사|(?<=..)(?:특별
 REMEMBERED_NAMES = 20_000
 LONGEST_REMEMBERED = 500
 MINOR_WORDS = frozenset("a an and at de for in of on the to".split())  # noqa: SIM905
+NATIONALITIES: dict[str, str] = tomllib.loads(
+    files(__package__).joinpath("nationalities.toml").read_text("utf-8")
+)
 
 
 def tidy(written: str) -> str:

@@ -8,10 +8,13 @@ from triplemill.models.extractor import Extractor
 from triplemill.models.generative import require_transformers
 from triplemill.models.head_sets import locate_heads
 from triplemill.models.linking.index import KbIndex
+from triplemill.models.places.gazetteer import shared_gazetteer
 from triplemill.models.recipe import Recipe
 from triplemill.models.scoring.evaluate import evaluate
 from triplemill.models.scoring.korean import evaluate_korean
 from triplemill.models.scoring.linking import REPORT_SETS, TUNING_SETS, evaluate_linking
+from triplemill.models.scoring.places import evaluate_geocoder
+from triplemill.models.scoring.spatial import evaluate_spatial
 from triplemill.models.trunk.cache import CachingTrunk
 from triplemill.schemas.settings import Settings
 from triplemill.schemas.user_schema import Schema
@@ -36,6 +39,19 @@ class Evaluation:
     def korean(self) -> object:
         korean = self._extractor().korean
         return evaluate_korean(korean, self.data, self.settings.threads, self.tuning, self.limit)
+
+    def spatial(self, own: Path | None) -> object:
+        return evaluate_spatial(
+            self._extractor(), self.data, own, self.settings.threads, self.tuning, self.limit
+        ) | (
+            {}
+            if own or self.tuning
+            else {
+                "geovirus": evaluate_geocoder(
+                    shared_gazetteer(self.settings.cache), self.data, self.limit
+                )
+            }
+        )
 
     def linking(self) -> object:
         heads, names = linking_heads(self.settings), TUNING_SETS if self.tuning else REPORT_SETS

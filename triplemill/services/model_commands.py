@@ -21,6 +21,7 @@ class HeadName(StrEnum):
     COREFERENCE = "coreference"
     RELATIONS = "relations"
     KOREAN = "korean"
+    SPATIAL = "spatial"
     LINKING = "linking"
     GENERATIVE = "generative"
 
@@ -46,6 +47,12 @@ def train(
     without_trex: Annotated[
         bool, typer.Option("--without-trex", help="Leave T-REx out of the linking head.")
     ] = False,
+    iso_space: Annotated[
+        Path | None, typer.Option(help="For spatial: a folder of your own ISO-Space XML, to add.")
+    ] = None,
+    tuning: Annotated[
+        bool, typer.Option("--tuning", help="For spatial: hold the tuning slice out.")
+    ] = False,
     model: Annotated[
         str, typer.Option(help="For generative: a seq2seq hub id or folder.")
     ] = "google/flan-t5-small",
@@ -62,6 +69,8 @@ def train(
         raise InputError(f"--head and --trunk need the data folder, and {data} is none.")
     if through_trunk and language != Language.KO:
         raise InputError("--through-trunk is for Korean. Add --language ko.")
+    if (iso_space or tuning) and HeadName.SPATIAL not in (head or ()):
+        raise InputError("--iso-space and --tuning are for the spatial head. Add --head spatial.")
     from triplemill.services.training import Training
 
     training = Training(data, output, load_settings(), trunk, epochs, limit)
@@ -72,6 +81,8 @@ def train(
         training.english(english)
     if HeadName.KOREAN in names:
         training.korean()
+    if HeadName.SPATIAL in names:
+        training.spatial(iso_space, tuning)
     if HeadName.LINKING in names:
         training.linking(without_trex)
     if HeadName.GENERATIVE in names:
@@ -92,19 +103,27 @@ def evaluate(
     korean: Annotated[
         bool, typer.Option("--korean", help="Score the Korean heads instead, on KLUE.")
     ] = False,
+    spatial: Annotated[
+        bool, typer.Option("--spatial", help="Score the spatial head and the geocoder instead.")
+    ] = False,
+    iso_space: Annotated[
+        Path | None, typer.Option(help="Score the spatial head on this folder of XML instead.")
+    ] = None,
     generative: Annotated[
         Path | None, typer.Option(help="Score the generative model in this folder instead.")
     ] = None,
     limit: Limit = None,
 ) -> None:
     """Score the heads on Re-DocRED and print the figures as JSON. Run it again to resume."""
-    if linking + korean + bool(generative) > 1:
-        raise InputError("Give one of --linking, --korean and --generative at a time.")
+    if linking + korean + bool(spatial or iso_space) + bool(generative) > 1:
+        raise InputError("Give one of --linking, --korean, --spatial and --generative at a time.")
     from triplemill.services.evaluation import Evaluation
 
     run = Evaluation(data, load_settings(), tuning, limit)
     if generative:
         figures = run.generative(generative)
+    elif spatial or iso_space:
+        figures = run.spatial(iso_space)
     else:
         figures = run.linking() if linking else run.korean() if korean else run.english()
     print(json.dumps(figures, indent=1))

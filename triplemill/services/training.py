@@ -15,6 +15,7 @@ from triplemill.models.korean.train import KoreanTrainer
 from triplemill.models.language import language_of
 from triplemill.models.linking.train import train_linking
 from triplemill.models.own.train import OwnTrainer
+from triplemill.models.spatial.train import SpatialTrainer, training_texts
 from triplemill.models.training.trainer import Trainer
 from triplemill.models.trunk.cache import CachingTrunk
 from triplemill.models.trunk.spec import TrunkSpec
@@ -35,8 +36,7 @@ class Training:
 
     def own_labels(self) -> None:
         for language, texts in read_labels(self.data, language_of).items():
-            kind, group = (Korean, KOREAN) if language == "ko" else (English, ENGLISH)
-            analyser = kind(self._holding(group), self.settings.cache, CachingTrunk)
+            analyser = self._analyser(language)
             OwnTrainer(
                 texts[: self.limit], analyser, self.output, self.settings.threads, self.epochs
             ).run()
@@ -56,6 +56,19 @@ class Training:
         KoreanTrainer(self.data, self.output, english, cache, threads, self.epochs, self.limit).run(
             KOREAN
         )
+        self._complete()
+
+    def spatial(self, own: Path | None, tuning: bool) -> None:
+        analysers = {"en": self._analyser("en")}
+        texts = training_texts(self.data, own, self.limit)
+        texts = [one for one in texts if not (tuning and one.is_for_tuning)]
+        trunk = Head(self._holding(KOREAN) / KOREAN_RELATIONS).manifest.trunk
+        if trunk.fingerprint == analysers["en"].trunk.built.fingerprint:
+            analysers["ko"] = self._analyser("ko")
+        else:  # English heads on a trunk of their own.
+            texts = [one for one in texts if language_of(one.text) == "en"]
+        trainer = SpatialTrainer(texts, analysers.__getitem__, self.settings.threads)
+        trainer.run(self.output, self.epochs)
         self._complete()
 
     def linking(self, without_trex: bool) -> None:
@@ -79,6 +92,10 @@ class Training:
         cache, threads = self.settings.cache, self.settings.threads
         train_generator(pairs, manifest, reader, self.output, cache, threads, self.epochs or 1)
         return self.output / FOLDER
+
+    def _analyser(self, language: str) -> English | Korean:
+        kind, group = (Korean, KOREAN) if language == "ko" else (English, ENGLISH)
+        return kind(self._holding(group), self.settings.cache, CachingTrunk)
 
     @property
     def _spec(self) -> TrunkSpec:

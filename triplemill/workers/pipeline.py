@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from triplemill.graph.evidence import Evidence, extraction_evidence, failure_evidence, mention_id
+from triplemill.graph.evidence import Evidence, extraction_evidence, failure_evidence, mention_ids
 from triplemill.graph.tasks import Outcome
 from triplemill.models.head_sets import locate_heads
 from triplemill.models.recipe import Recipe
@@ -63,9 +63,9 @@ class Pipeline:
         if self._kb is None:
             return self.extractor.extract(document)
         extraction, evidence = self._run(document)
-        entities = []
+        entities, ids = [], mention_ids(extraction)
         for entity in extraction.entities:
-            row = evidence.mentions[mention_id(document.id, entity)]
+            row = evidence.mentions[ids[entity.id]]
             link = {name: row[name] for name in Link._fields if name in row}
             entities.append(entity.model_copy(update=link))
         return extraction.model_copy(update={"entities": entities})

@@ -1,9 +1,12 @@
 """Statements behind RDF. They stream: an ORDER BY or a DISTINCT would hold the graph in memory."""
 
-_ENDS = """s.id AS id, s.type AS type, s.name AS name, s.aliases AS aliases, o.id AS object_id,
+from triplemill.schemas.places import PLACE_FIELDS
+
+_PLACES = ", ".join(f"s.{name} AS {name}, o.{name} AS object_{name}" for name in PLACE_FIELDS)
+_ENDS = f"""s.id AS id, s.type AS type, s.name AS name, s.aliases AS aliases, o.id AS object_id,
 o.type AS object_type, o.name AS object_name, o.aliases AS object_aliases,
 o.value AS object_value, s.kb_id AS kb_id, o.kb_id AS object_kb_id,
-s.fine_types AS fine_types, o.fine_types AS object_fine_types"""
+s.fine_types AS fine_types, o.fine_types AS object_fine_types, {_PLACES}"""
 
 _FACTS = f"OPTIONAL MATCH (s)-[f]->(o) RETURN {_ENDS}, type(f) AS relation"
 ALL_ENTITIES = f"MATCH (s:Entity) WHERE NOT s.type IN ['Date', 'Quantity'] {_FACTS}"

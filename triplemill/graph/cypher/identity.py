@@ -1,6 +1,7 @@
 """Statements on entities, their profiles and the keys by which profiles find each other."""
 
 from triplemill.schemas.ontology import checked_type
+from triplemill.schemas.places import PLACE_FIELDS
 
 MATCH_KEYS = "UNWIND $keys AS key MATCH (k:MatchKey {key: key}) RETURN key, k.holders AS holders"
 CREATE_MATCH_KEYS = "UNWIND $rows AS row CREATE (:MatchKey {key: row.key, holders: row.holders})"
@@ -37,6 +38,7 @@ MATCH (e:Entity {key: row.entity})
 CREATE (m)-[:REFERS_TO]->(e)"""
 
 DELETE_ENTITIES = "UNWIND $keys AS key MATCH (e:Entity {key: key}) DETACH DELETE e"
+_CLEARED = ", ".join(f"e.{name} = null" for name in ("kb_id", "fine_types", *PLACE_FIELDS))
 
 
 # A label cannot be a parameter. A key never changes type.
@@ -45,5 +47,5 @@ def put_entities(kind: str) -> str:
 UNWIND $rows AS row
 MERGE (e:Entity {{key: row.key}})
 ON CREATE SET e:`{checked_type(kind)}`
-SET e.kb_id = null, e.fine_types = null
+SET {_CLEARED}
 SET e += row"""

@@ -22,6 +22,7 @@ LOOKUPS = (
     ("DocumentFootprint", "origin"),
     ("FormerId", "document"),
     ("FormerId", "mention"),
+    ("SpatialLink", "document"),
 )
 
 # Here a unique constraint would see a duplicate when a new node gains a label.

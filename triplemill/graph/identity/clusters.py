@@ -22,11 +22,12 @@ class Cluster:
     born: set[str]
     died: set[str]
     kb_ids: set[str]
+    places: set[str]
 
     @classmethod
     def of(cls, profile: Profile) -> "Cluster":
         traits = profile.traits
-        known = ({value} - {""} for value in (traits.born, traits.died, traits.kb_id))
+        known = ({value} - {""} for value in (traits.born, traits.died, traits.kb_id, traits.place))
         fits = set(traits.fits.split())
         return cls(
             [profile], profile.key, profile.count, {traits.name}, {traits.type}, fits, *known
@@ -46,6 +47,7 @@ class Cluster:
             )
             and not _differ(self.died, other.died)
             and not _differ(self.kb_ids, other.kb_ids)
+            and not _differ(self.places, other.places)
             and self._has_type_with(other)
         )
 
@@ -69,6 +71,7 @@ class Cluster:
         self.fits &= other.fits
         self.died |= other.died
         self.kb_ids |= other.kb_ids
+        self.places |= other.places
         # Only the fullest dates stay, or "1950" would agree with every day of that year.
         born = self.born | other.born
         self.born = {one for one in born if not any(two.startswith(f"{one}-") for two in born)}

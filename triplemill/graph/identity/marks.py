@@ -9,7 +9,7 @@ from typing import NamedTuple
 from triplemill.graph.evidence import Evidence, digest
 from triplemill.graph.identity import variants
 from triplemill.graph.store import Row
-from triplemill.schemas.names import fold, initials, plain, without_legal_form
+from triplemill.schemas.names import NATIONALITIES, fold, initials, plain, without_legal_form
 from triplemill.schemas.ontology import NAMED_TYPES, RELATIONS, VALUE_TYPES, EntityType
 
 CLUES: dict[str, int] = {EntityType.PERSON: 6, EntityType.ORGANIZATION: 4}
@@ -45,6 +45,8 @@ class Traits(NamedTuple):
     """The types that its claims allow it."""
     died: str = ""
     kb_id: str = ""
+    place: str = ""
+    """Its id in GeoNames."""
 
     @property
     def sense(self) -> Sense:
@@ -130,6 +132,7 @@ class DocumentMarks:
             keys.append(f"split|{traits.scope.removeprefix(SPLIT)}")
         elif keys:
             keys += [f"kb|{traits.kb_id}"] if traits.kb_id else []
+            keys += [f"place|{traits.place}"] if _is_usual_name(self._mentions[mention_id]) else []
             keys += self._stated_abbreviations(mention_id)
             keys += (clue.key for clue in self._clues(mention_id))
         return Mark(traits.key, sorted(set(keys)))
@@ -146,7 +149,7 @@ class DocumentMarks:
         title = variants.core_name(self._document.get("title") or "", kind)
         scope = own if is_person and variants.is_bare(core) and core != title else ""
         if mention["id"] in self._countries:  # Otherwise "French" may be the language.
-            core = variants.NATIONALITIES.get(core, core)
+            core = NATIONALITIES.get(core, core)
         split, fits = self._splits.get(place), self._fits[mention["id"]]
         if without_legal_form(written := plain(mention["name"])) != written:
             fits = fits - {EntityType.PERSON}  # "John Smith Ltd" is not John Smith.
@@ -158,6 +161,7 @@ class DocumentMarks:
             fits=" ".join(sorted(fits | {kind})),
             died=self._dates.get((mention["id"], "DATE_OF_DEATH"), "")[:4],
             kb_id="" if split else mention.get("kb_id", ""),
+            place=mention.get("geonames_id", ""),
         )
 
     def _stated_abbreviations(self, mention_id: str) -> Iterator[str]:
@@ -192,6 +196,18 @@ class DocumentMarks:
             (each for each in others if not may_be_one(own, self.traits[each].name)),
             key=lambda each: (each not in related, abs(self._position[each] - at), each),
         )
+
+
+def _is_usual_name(mention: Row) -> bool:
+    """A town's other names in GeoNames include those of its province and of its forerunners."""
+    if "geonames_id" not in mention:
+        return False
+    is_korean = bool(re.search("[가-힣]", mention["name"]))
+    return (
+        is_korean
+        or "bounds" in mention
+        or plain(mention["name"]) == plain(mention["geonames_name"])
+    )
 
 
 def may_be_one(name: str, other: str) -> bool:

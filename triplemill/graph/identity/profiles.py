@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from triplemill.graph.identity.marks import Traits
-from triplemill.graph.identity.variants import NATIONALITIES, is_bare
+from triplemill.graph.identity.variants import is_bare
 from triplemill.graph.store import Row
-from triplemill.schemas.names import fold
+from triplemill.schemas.names import NATIONALITIES, fold
 from triplemill.schemas.ontology import EntityType
+from triplemill.schemas.places import PLACE_FIELDS
 
 EXACT_COUNTS = 16
+CONSTANTS = ("value", "unit", *PLACE_FIELDS)
 TYPE_PREFERENCE = ("Person", "Place", "Organization", "Thing", "Date", "Quantity")
 
 
@@ -60,7 +62,7 @@ class Profile:
             self.aliases[alias] += change
         if self.traits.kb_id:
             self.fine_types[json.dumps(mention.get("fine_types", []))] += change
-        self.constants = {name: mention[name] for name in ("value", "unit") if name in mention}
+        self.constants = {name: mention[name] for name in CONSTANTS if name in mention}
 
 
 def lead_of(profiles: Sequence[Profile]) -> Profile:
@@ -93,6 +95,10 @@ def describe(profiles: Sequence[Profile], kb_id: str | None) -> Row:
         "aliases": sorted({alias for profile in profiles for alias in +profile.aliases}),
         **lead.constants,
     }
+    if lead.traits.type == EntityType.PLACE and (
+        placed := [one for one in profiles if one.traits.place]
+    ):
+        row |= lead_of(placed).constants
     if kb_id:
         lists = (each for one in profiles if one.traits.kb_id == kb_id for each in +one.fine_types)
         row |= {"kb_id": kb_id, "fine_types": json.loads(min(lists))}

@@ -38,6 +38,8 @@ def join_profiles(
             partition.join(partition.clusters(own)[0], cluster, reason)
     for key, holders in keyed["kb"].items():
         _join_linked(partition, holders, f"Linked to the same KB entry, {key.partition('|')[2]}")
+    for key, holders in keyed["place"].items():
+        _join_linked(partition, holders, f"The same place in GeoNames, {key.partition('|')[2]}")
     bearers = {
         key: [one for one in holders if one.traits.sense.name_key == key]
         for key, holders in keyed["name"].items()

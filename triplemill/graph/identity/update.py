@@ -56,9 +56,9 @@ class IdentityUpdate:
         return [
             [
                 profile
-                for sense, linked in party.items()
+                for sense, bearers in party.items()
                 for profile in by_sense[sense]
-                if not (linked and profile.traits.kb_id) or profile.traits.kb_id in linked
+                if bearers.include(profile.traits)
             ]
             for party in parties
         ]

@@ -34,7 +34,7 @@ GENERIC_WORDS = _words(
 FORMS: dict[str, dict[str, str]] = tomllib.loads(
     files(__package__).joinpath("forms.toml").read_text("utf-8")
 )
-NICKNAMES, NATIONALITIES = FORMS["nicknames"], FORMS["nationalities"]
+NICKNAMES = FORMS["nicknames"]
 SHORT_ACRONYM = 3
 # A Korean full name is written as one word. A lone surname is one syllable, or "김모": "a Mr Kim".
 BARE_NAME = regex.compile(r"\p{Latin}+|\p{Hangul}모?")

@@ -17,28 +17,34 @@ def mention_inputs(reading: Reading, first: int, stop: int, partly_labelled: int
     repeats have labels. Marking them keeps the network from learning that of titles at large.
     """
     ids = reading.ids[first:stop]
-    shapes = [_shape(reading, token) + (token < partly_labelled) for token in range(first, stop)]
     repeats = (ids[:, None] == ids) & ~np.eye(len(ids), dtype=bool)
     ends = np.arange(len(ids))[:, None] + np.arange(LONGEST_MENTION)
     return {
         "features": reading.features[first:stop],
-        "shapes": _with_tags(reading, first, np.array(shapes, np.int64)),
+        "shapes": token_shapes(reading, first, stop, partly_labelled),
         "repeats": repeats.astype(np.float32),
         "span_ends": np.minimum(ends, len(ids) - 1),
     }
 
 
-def _with_tags(reading: Reading, first: int, shapes: Ints) -> Ints:
+def token_shapes(reading: Reading, first: int, stop: int, partly_labelled: int = 0) -> Ints:
+    """One number a token, or in Korean three."""
+    text, tokens = reading.text, np.arange(first, stop)
+    spans = zip(reading.starts[first:stop].tolist(), reading.ends[first:stop].tolist(), strict=True)
+    written = [
+        _letters(text[start:end]) * 8 + (start == 0 or text[start - 1].isspace()) * 4
+        for start, end in spans
+    ]
+    opens_sentence = reading.sentence_bounds[reading.sentence_of[first:stop]] == tokens
+    shapes: Ints = np.array(written, np.int64) + 2 * opens_sentence + (tokens < partly_labelled)
     if not isinstance(reading, KoreanReading):
         return shapes
-    tags = reading.tags[first : first + len(shapes)] + np.array([SHAPES, SHAPES + len(TAGS)])
+    tags = reading.tags[first:stop] + np.array([SHAPES, SHAPES + len(TAGS)])
     return np.column_stack([shapes, tags])
 
 
-def _shape(reading: Reading, token: int) -> int:
-    start = reading.starts[token]
-    piece = reading.text[start : reading.ends[token]]
-    letters = [piece.isupper(), piece[:1].isupper(), piece[:1].isalpha(), piece[:1].isdigit(), True]
-    opens_word = start == 0 or reading.text[start - 1].isspace()
-    opens_sentence = reading.sentence_bounds[reading.sentence_of[token]] == token
-    return letters.index(True) * 8 + int(opens_word) * 4 + int(opens_sentence) * 2
+def _letters(piece: str) -> int:
+    opening = piece[:1]
+    return [piece.isupper(), opening.isupper(), opening.isalpha(), opening.isdigit(), True].index(
+        True
+    )

@@ -11,8 +11,8 @@ from triplemill.models.arrays import Bools
 from triplemill.models.reading import Reading
 from triplemill.models.relations.inputs import Passage
 from triplemill.models.relations.passages import Layout
-from triplemill.schemas.extraction import Span
 from triplemill.schemas.labels import LabelledEntity, LabelledText
+from triplemill.schemas.spans import Span
 
 
 @dataclass(frozen=True)

@@ -61,16 +61,17 @@ class TrunkProjection(nn.Module):
 class ContextLayers(nn.Module):
     """Two BiLSTMs. Between them each token reads the tokens that `kin` (tokens, tokens) marks."""
 
-    def __init__(self, width: int, dropout: float) -> None:
+    def __init__(self, width: int, dropout: float, has_kin: bool = True) -> None:
         super().__init__()
         self.lstms = nn.ModuleList(nn.LSTM(width, width // 2, bidirectional=True) for _ in range(2))
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(3))
-        self.kin = nn.Linear(width, width, bias=False)
+        self.kin = nn.Linear(width, width, bias=False) if has_kin else None
         self.dropout = Dropout(dropout)
 
-    def forward(self, states: Tensor, kin: Tensor) -> Tensor:
+    def forward(self, states: Tensor, kin: Tensor | None = None) -> Tensor:
         states = self._step(0, states)
-        states = states + self.kin(kin @ states / kin.sum(1, keepdim=True).clamp(min=1))
+        if self.kin and kin is not None:
+            states = states + self.kin(kin @ states / kin.sum(1, keepdim=True).clamp(min=1))
         normalised: Tensor = self.norms[2](self._step(1, states))
         return normalised
 

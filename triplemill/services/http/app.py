@@ -16,6 +16,7 @@ from triplemill.services.http import (
     exports,
     jobs,
     kb,
+    maps,
     monitoring,
     page,
     queries,
@@ -45,7 +46,7 @@ def create_app(access: DirectAccess, own_token: str) -> FastAPI:
     )
     app.state.access = access
     documented_key = [Depends(HTTPBearer(auto_error=False))] if key else []  # The gate checks it.
-    for routes in (documents, jobs, entities, corrections, kb, queries, exports, monitoring):
+    for routes in (documents, jobs, entities, maps, corrections, kb, queries, exports, monitoring):
         app.include_router(routes.router, dependencies=documented_key)
     app.include_router(monitoring.open_router)
     app.include_router(page.router)

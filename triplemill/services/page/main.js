@@ -3,6 +3,7 @@
 import { request } from "./api.js";
 import "./cypher.js";
 import { action, byId, markCurrent, saveAs } from "./dom.js";
+import { showMap } from "./map.js";
 import { search } from "./search.js";
 import { refreshStatus } from "./status.js";
 import "./uploads.js";
@@ -13,6 +14,7 @@ function showView() {
   const chosen = [...links.children].find(({ hash }) => hash === location.hash) ?? links.children[0];
   markCurrent(links, chosen);
   for (const { hash } of links.children) byId(`${hash.slice(1)}-view`).hidden = hash !== chosen.hash;
+  if (chosen.hash === "#map") return showMap();
 }
 
 addEventListener("hashchange", action(showView));
@@ -34,7 +36,7 @@ byId("export").onsubmit = action(async ({ submitter }) => {
   }
 });
 
-showView();
+action(showView)();
 action(async () => {
   await search();
   const { entities } = await refreshStatus();

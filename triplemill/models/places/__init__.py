@@ -1,0 +1,1 @@
+"""Named places, found in GeoNames without a network."""

@@ -1,0 +1,1 @@
+"""ISO-Space elements, and the links between them."""
