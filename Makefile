@@ -18,7 +18,7 @@ demo: .venv/installed
 	@printf '\nAsk your own: $(BIN)/triplemill query "MATCH (e:Person) RETURN e.name"\n'
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -12,6 +12,7 @@ from contextlib import closing, suppress
 
 import httpx
 import redis
+from filelock import FileLock
 
 from triplemill.graph.opening import open_store
 from triplemill.schemas.errors import StoreError
@@ -159,13 +160,17 @@ class Neo4j(Server):
 
 def _neo4j_jars():
     jars = Settings().cache / f"neo4j-{NEO4J_VERSION}"
-    if not jars.exists():
-        draft = jars.with_name("neo4j-partial")
-        draft.mkdir(parents=True, exist_ok=True)
-        (draft / "pom.xml").write_text(POM)
-        goal = ["dependency:copy-dependencies", "-DincludeScope=runtime", "-DoutputDirectory=."]
-        subprocess.run([program("mvn"), "--quiet", "--batch-mode", *goal], cwd=draft, check=True)
-        draft.rename(jars)
+    jars.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(jars.with_name("neo4j.lock")):  # The tests run in two processes.
+        if not jars.exists():
+            draft = jars.with_name("neo4j-partial")
+            draft.mkdir(parents=True, exist_ok=True)
+            (draft / "pom.xml").write_text(POM)
+            goal = ["dependency:copy-dependencies", "-DincludeScope=runtime", "-DoutputDirectory=."]
+            subprocess.run(
+                [program("mvn"), "--quiet", "--batch-mode", *goal], cwd=draft, check=True
+            )
+            draft.rename(jars)
     return jars
 
 

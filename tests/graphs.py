@@ -1,6 +1,7 @@
 """Builds graphs from written-out extractions, so that these tests need no model."""
 
 import re
+from dataclasses import replace
 
 from triplemill.graph.evidence import extraction_evidence
 from triplemill.graph.rebuilding import write_graph
@@ -9,6 +10,7 @@ from triplemill.schemas.documents import Document
 from triplemill.schemas.extraction import Entity, Extraction, Fact
 from triplemill.schemas.kb import Link
 from triplemill.schemas.ontology import relation_named
+from triplemill.schemas.passages import MEANING_WIDTH, Passages
 from triplemill.schemas.spans import Span
 from triplemill.schemas.spatial import Spatial, SpatialElement, SpatialLink
 
@@ -79,7 +81,8 @@ def evidence(identifier, *facts, ending=None, links=None, towns=None, moves=(), 
         for each, mention in found.mentions.items()
         if mention["name"] in (links or {})
     }
-    return found.linked(linked, found.linking)
+    passages = Passages(((0, len(document.text)),), "", bytes(MEANING_WIDTH))
+    return replace(found.linked(linked, found.linking), passages=passages)
 
 
 def town(name, number):

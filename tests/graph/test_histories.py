@@ -160,4 +160,5 @@ def test_any_history_gives_the_graph_of_a_fresh_build(store, tmp_path, seed):
     assert all(resolve_entity(store, each) for each in history.handed_out & mentions)
     for name in history.latest:
         delete_document(store, name)
-    assert rows(store, "MATCH (n) WHERE NOT n:Meta AND NOT n:GraphCorrection RETURN n") == []
+    left = rows(store, "MATCH (n) RETURN DISTINCT labels(n)[0]")
+    assert {label for (label,) in left} <= {"Meta", "GraphCorrection", "InferenceTask"}

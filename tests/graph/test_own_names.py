@@ -49,7 +49,7 @@ def test_their_facts_can_be_exported_and_rejected(store):
 
     def triples(*relations):
         output = io.BytesIO()
-        export(store, output, ExportFormat.NT, BASE, Selection.of(0, relations, ()))
+        export(store, output, ExportFormat.NT, BASE, Selection.of(0, relations, (), True))
         return {
             str(term)
             for triple in rdflib.Graph().parse(data=output.getvalue(), format="nt")

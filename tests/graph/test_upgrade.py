@@ -17,8 +17,18 @@ from triplemill.graph.opening import open_store
 from triplemill.schemas.settings import load_settings
 
 ADDED_LATER = {
-    1: ("NameProfile", "MatchKey", "Footprint", "FormerId", "Correction", "Kb", "kb", "Spatial"),
-    2: ("Spatial",),
+    1: (
+        "NameProfile",
+        "MatchKey",
+        "Footprint",
+        "FormerId",
+        "Correction",
+        "Kb",
+        "kb",
+        "Spatial",
+        "Infer",
+    ),
+    2: ("Spatial", "Infer", "revision"),
 }
 
 

@@ -72,6 +72,35 @@ def test_a_document_that_kills_its_worker_fails_alone(tmp_path, neo4j, redis, pr
         )
 
 
+@pytest.mark.usefixtures("extractor")
+def test_a_job_ends_with_its_inferred_facts_and_the_api_finds_its_passages(tmp_path, neo4j, redis):
+    environment = {**neo4j.environment, **redis.environment}
+    texts = [
+        "The Halvard Museum is an art museum in Tornby.",
+        "Tornby is a town in Veldmark Province.",
+    ]
+    with (
+        Service(tmp_path / "api", environment) as service,
+        Worker(tmp_path / "worker", environment),
+    ):
+        for name, text in enumerate(texts):
+            job = service.client.post("/documents", json={"id": name, "text": text}).headers[
+                "Location"
+            ]
+            wait_until(
+                lambda job=job: service.client.get(job).json()["state"] == "done", pause=0.01
+            )
+        inferred = {"query": "MATCH (:Entity)-[{inferred: true}]->(o) RETURN o.name AS name"}
+        assert service.client.post("/cypher", json=inferred).json()["rows"] == [
+            {"name": "Veldmark Province"}
+        ]
+        found = service.client.get("/context", params={"q": "Where is the Halvard Museum?"}).json()
+        assert [one["text"] for one in found["passages"]] == texts
+        assert [one["object"] for one in found["facts"] if one["inferred"]] == ["Veldmark Province"]
+        service.client.delete("/documents/1")
+        assert service.client.post("/cypher", json=inferred).json()["rows"] == []
+
+
 def test_a_graph_moves_to_neo4j_and_back(cli, neo4j, examples, tmp_path):
     def facts(**environment):
         return sorted(cli("export", "--format", "nq", **environment).stdout.splitlines())

@@ -53,6 +53,16 @@ def ask(client, query, **more):
     return client.post("/cypher", json={"query": query, **more})
 
 
+def test_places_and_movements_are_geojson_a_page_at_a_time(client):
+    first = client.get("/places", params={"limit": 1})
+    assert first.headers["Content-Type"] == "application/geo+json"
+    assert (first.json()["type"], first.json()["next_offset"]) == ("FeatureCollection", 1)
+    moved = [one["properties"] for one in client.get("/movements").json()["features"]]
+    assert ("Roald Amundsen", "Oslo", "Funchal") in [
+        (one["mover"], one["source"], one["goal"]) for one in moved
+    ]
+
+
 def test_a_document_can_be_sent_read_and_deleted(client):
     document = {"id": "a/b c?", "text": "Zora Quill was born in Dublin.", "desk": "arts"}
     address = f"/documents/{quote(document['id'], safe='')}"

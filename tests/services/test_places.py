@@ -73,7 +73,7 @@ def test_links_are_copied_and_go_with_their_documents(filled, outcomes, tmp_path
         assert {each for (each,) in rows(filled, "MATCH (l:SpatialLink) RETURN l.document")} == left
         delete_document(filled, name)
         left.remove(name)
-    assert rows(filled, "MATCH (n) WHERE NOT n:Meta RETURN n") == []
+    assert rows(filled, "MATCH (n) WHERE NOT n:Meta AND NOT n:InferenceTask RETURN n") == []
 
 
 def test_geojson_has_points_bounds_and_lines(filled):

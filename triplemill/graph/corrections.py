@@ -78,6 +78,7 @@ def _settle(run: Run, row: Row) -> None:
     merged = update.identity.find(own.merges.values())
     update.settle_entities(profile.key for profiles in merged for profile in profiles)
     update.doubtful.update(*rejected_facts(update.identity, own.rejections.values()))
+    update.inferences.drop_of_entities({fact.subject for fact in update.doubtful})
     update.finish({}, {})
 
 

@@ -16,6 +16,7 @@ from triplemill.schemas.extraction import Entity, Extraction
 from triplemill.schemas.kb import Link
 from triplemill.schemas.names import fold, tidy
 from triplemill.schemas.ontology import VALUE_TYPES
+from triplemill.schemas.passages import Passages
 from triplemill.schemas.places import PLACE_FIELDS
 from triplemill.schemas.reports import Failure
 from triplemill.schemas.spans import Span
@@ -59,6 +60,7 @@ class Evidence:
     linking: Linking = Linking()
     spatial: dict[str, Row] = field(default_factory=dict)
     """By id: the properties of each `link`, and the `roles` that mentions have in it."""
+    passages: Passages = field(default_factory=Passages)
 
     @property
     def failure(self) -> Failure | None:

@@ -51,7 +51,7 @@ def settle_facts(
     changes = {fact: _totals(votes) for fact, votes in gained.items()}
     recounted, dropped = set(doubtful), set()
     shrinking: dict[FactKey, Row] = {fact: {} for fact in lost.keys() - doubtful}
-    for row in _by_relation(run, cypher.totals_of_facts, shrinking):
+    for row in by_relation(run, cypher.totals_of_facts, shrinking):
         fact = FactKey(row["subject"], row["relation"], row["object"])
         loss, gain = _totals(lost[fact]), changes.get(fact, _totals([]))
         if loss["support"] == row["support"]:
@@ -62,12 +62,12 @@ def settle_facts(
             recounted.add(fact)
         else:
             changes[fact] = {**gain, "support": gain["support"] - loss["support"]}
-    _by_relation(run, cypher.delete_facts, {fact: {} for fact in recounted | dropped})
+    by_relation(run, cypher.delete_facts, {fact: {} for fact in recounted | dropped})
     changes = {fact: totals for fact, totals in changes.items() if fact not in recounted}
     if wanted := recounted.difference(rejected):
         changes |= _recount(run, wanted, sizes({end for fact in wanted for end in fact[::2]}))
     kept = {fact: totals for fact, totals in changes.items() if fact not in rejected}
-    _by_relation(run, cypher.add_to_facts, kept)
+    by_relation(run, cypher.add_to_facts, kept)
 
 
 def _totals(votes: Sequence[Vote], origins: Mapping[str, str] | None = None) -> Row:
@@ -80,7 +80,7 @@ def _totals(votes: Sequence[Vote], origins: Mapping[str, str] | None = None) -> 
     }
 
 
-def _recount(run: Run, facts: set[FactKey], sizes: Mapping[str, int]) -> dict[FactKey, Row]:
+def claims_of(run: Run, facts: set[FactKey], sizes: Mapping[str, int]) -> list[Row]:
     """From the end with fewer mentions, so that a hub's claims are seldom read."""
     ends: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for subject, relation, obj in facts:
@@ -88,17 +88,23 @@ def _recount(run: Run, facts: set[FactKey], sizes: Mapping[str, int]) -> dict[Fa
             ends[cypher.CLAIMS_BY_SUBJECT][subject].add(relation)
         else:
             ends[cypher.CLAIMS_BY_OBJECT][obj].add(relation)
-    votes: Votes = {}
+    claims = {}
     for statement, own in ends.items():
         rows = [{"key": key, "relations": sorted(relations)} for key, relations in own.items()]
-        found = votes_of(run(statement, rows=rows))
-        votes |= {fact: found[fact] for fact in facts & found.keys()}
+        for row in run(statement, rows=rows):
+            if (row["subject"], row["relation"], row["object"]) in facts:
+                claims[row["first"], row["relation"], row["second"]] = row
+    return list(claims.values())
+
+
+def _recount(run: Run, facts: set[FactKey], sizes: Mapping[str, int]) -> dict[FactKey, Row]:
+    votes = votes_of(claims_of(run, facts, sizes))
     documents = sorted({vote.document for own in votes.values() for vote in own})
     origins = {row["document"]: row["origin"] for row in run(footprints.ORIGINS, ids=documents)}
     return {fact: _totals(own, origins) for fact, own in votes.items()}
 
 
-def _by_relation(
+def by_relation(
     run: Run, statement: Callable[[Relation], str], facts: Mapping[FactKey, Row]
 ) -> list[Row]:
     ordered = sorted(facts, key=lambda fact: (fact.relation, fact))

@@ -8,6 +8,7 @@ from triplemill.graph.cypher import identity as cypher
 from triplemill.graph.evidence import FactKey
 from triplemill.graph.facts import Votes, settle_facts, votes_of
 from triplemill.graph.identity.update import IdentityUpdate, Outcome
+from triplemill.graph.inferences import InferenceUpkeep
 from triplemill.graph.match_keys import MatchKeys
 from triplemill.graph.rejected import rejected_facts
 from triplemill.graph.standing import Corrections
@@ -22,6 +23,7 @@ class KnowledgeUpdate:
         self._run, self._corrections = run, corrections
         self.keys = MatchKeys(run)
         self.identity = IdentityUpdate(run, self.keys, corrections)
+        self.inferences = InferenceUpkeep(run)
         self.doubtful: set[FactKey] = set()
         """Facts to count again from all their claims."""
         self._ended: list[str] = []
@@ -32,6 +34,7 @@ class KnowledgeUpdate:
         for kind, own in groupby(sorted(outcome.entities, key=_type), _type):
             self._run(cypher.put_entities(kind), rows=list(own))
         if outcome.moves:
+            self.inferences.drop_of_entities(outcome.moves)
             self._move_mentions(outcome)
 
     def doubt_documents(self, ids: Collection[str]) -> None:
@@ -49,10 +52,18 @@ class KnowledgeUpdate:
         relations = {name for fact in self.doubtful for name in _with_inverse(fact.relation)}
         due |= {each for each, one in rejections.items() if one.relation in relations}
         before, after = rejected_facts(self.identity, (rejections[each] for each in due))
-        settle_facts(self._run, lost, gained, self.doubtful | (before ^ after), after, self._sizes)
+        doubtful = self.doubtful | (before ^ after)
+        self.inferences.drop_of_entities({fact.subject for fact in after - before})
+        self.inferences.make_way(
+            dict.fromkeys(lost, 0.0)
+            | {fact: max(vote.confidence for vote in own) for fact, own in gained.items()}
+            | dict.fromkeys(doubtful, 1.0)
+        )
+        settle_facts(self._run, lost, gained, doubtful, after, self._sizes)
         if self._ended:
             self._run(cypher.DELETE_ENTITIES, keys=self._ended)
         self.keys.save()
+        self.inferences.save()
 
     def _move_mentions(self, outcome: Outcome) -> None:
         leaving = [{"entity": key, "profiles": sorted(own)} for key, own in outcome.moves.items()]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 
-from triplemill.graph.cypher import footprints, former_ids, identity, tasks
+from triplemill.graph.cypher import footprints, former_ids, identity, inference, tasks
 from triplemill.graph.cypher import lookups as cypher
 from triplemill.graph.evidence import document_row
 from triplemill.graph.identity.profiles import Profile
@@ -92,10 +92,13 @@ def facts_of(store: Store, entity: Row, offset: int, limit: int, evidence: int) 
         is_object = row["object"]["key"] == entity["key"]
         near = row["subject" if is_object else "object"]["key"]
         ends = {"near": near, "far": entity["key"], "near_is_subject": is_object}
-        claims = steady_rows(
-            store, cypher.EVIDENCE_OF_FACT, **ends, relation=row["relation"], limit=evidence
-        )
         totals = row.pop("totals")
+        if totals["inferred"]:
+            claims = steady_rows(store, inference.EVIDENCE, id=totals["inference"])
+        else:
+            claims = steady_rows(
+                store, cypher.EVIDENCE_OF_FACT, **ends, relation=row["relation"], limit=evidence
+            )
         cited = [Evidence(**claim) for claim in claims]
         facts.append(
             KnownFact(

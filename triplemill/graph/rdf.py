@@ -64,18 +64,21 @@ def export(
             if (row["key"], row["relation"], row["object_key"]) not in rejected:
                 yield row
 
-    if part == Selection():
-        quads = _whole_entities(store.read(cypher.ALL_ENTITIES), base)
+    is_whole = part == Selection(inferred=part.inferred)
+    if is_whole:
+        quads = _whole_entities(store.read(cypher.ALL_ENTITIES, parameters), base)
     else:
         rows = standing_claims() if part.documents else store.read(cypher.CHOSEN_FACTS, parameters)
         quads = _facts_with_their_ends(rows, base)
     if style == ExportFormat.NQ:
         quads = chain(quads, _provenance(standing_claims(), base))
+    if style == ExportFormat.NQ and part.inferred and not part.documents:
+        quads = chain(quads, _inferences(store.read(cypher.INFERENCES, parameters), base))
     if not part.relations:
         rows = store.read(
             spatial.LINKS_OF_DOCUMENTS if part.documents else spatial.LINKS_OF_ALL, parameters
         )
-        quads = chain(quads, _spatial_links(rows, base, style, part != Selection()))
+        quads = chain(quads, _spatial_links(rows, base, style, not is_whole))
     with store.steady():
         serialize(quads, output, style.syntax, prefixes=PREFIXES)
 
@@ -86,7 +89,9 @@ def describe_entity(
     """The entity and the facts whose subject it is."""
     with store.steady():
         quads = list(
-            _facts_with_their_ends(store.read(cypher.ONE_ENTITY, {"key": entity["key"]}), base)
+            _facts_with_their_ends(
+                store.read(cypher.ONE_ENTITY, {"key": entity["key"], "inferred": True}), base
+            )
         )
     asked, current = (iri(base, "entities", each) for each in (asked_id, entity["id"]))
     if entity["type"] in LITERAL_TYPES:
@@ -162,6 +167,23 @@ def _provenance(rows: Iterable[Row], base: str) -> Iterator[Quad]:
             claim, fact = iri(base, "claims", row["claim"]), _fact(base, row)
             yield Quad(fact.subject, fact.predicate, fact.object, claim)
             yield from _evidence(base, claim, row)
+
+
+def _inferences(rows: Iterable[Row], base: str) -> Iterator[Quad]:
+    """A row for each premise."""
+    for row in rows:
+        inference, fact = row["inference"], _fact(base, row)
+        node = iri(base, "claims", inference["id"])
+        premise = NamedNode(f"{node.value}-{row['premise']['step']}")
+        yield Quad(fact.subject, fact.predicate, fact.object, node)
+        yield quad(node, "tm:inferred", Literal(True))
+        yield quad(node, "tm:confidence", decimal_literal(inference["confidence"]))
+        yield quad(node, "prov:wasAttributedTo", iri(base, "extractors", inference["extractor"]))
+        yield quad(node, "prov:wasDerivedFrom", iri(base, "documents", row["document"]))
+        yield quad(node, "prov:value", Literal(row["premise"]["sentence"]))
+        yield quad(node, "tm:premise", premise)
+        yield from _document(base, row)
+        yield from _evidence(base, premise, {**row["premise"], "document": row["document"]})
 
 
 def _document(base: str, row: Row) -> Iterator[Quad]:

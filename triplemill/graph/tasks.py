@@ -89,9 +89,12 @@ def requeue_expired(store: Store) -> list[str]:
     return store.write(requeue) if expired else []
 
 
-def record(store: Store, outcomes: Sequence[Outcome], token: str | None = None) -> list[str]:
+def record(
+    store: Store, outcomes: Sequence[Outcome], token: str | None = None, is_last: bool = False
+) -> list[str]:
     """Writes documents and settles their tasks, in one transaction.
 
+    The queue's last stay running until `release`, so that a job ends after the corpus pass.
     With a token, a document that was since deleted, sent again or claimed by another is dropped.
     Returns the documents that were linked to another KB than the graph now has.
     """
@@ -109,11 +112,19 @@ def record(store: Store, outcomes: Sequence[Outcome], token: str | None = None) 
         }
         if failed:
             run(cypher.PUT_TASKS, rows=list(failed.values()))
-        if done := [each for each in held if each not in failed]:
+        if not is_last and (done := [each for each in held if each not in failed]):
             run(cypher.DELETE_TASKS, ids=done)
         return stale
 
     return write_graph(store, write)
+
+
+def release(store: Store, held: Claim) -> None:
+    def write(run: Run) -> None:
+        ids = [each.id for each in held.documents]
+        run(cypher.DELETE_TASKS, ids=lock(run, ids, lambda row: row["token"] == held.token))
+
+    store.write(write)
 
 
 def delete_document(store: Store, document_id: str) -> bool:

@@ -14,6 +14,7 @@ from triplemill.graph.store import Row, Run, Store, steady_rows
 from triplemill.graph.writer import read_evidence, replace_documents
 from triplemill.schemas.batches import batches
 from triplemill.schemas.kb import KbSummary
+from triplemill.schemas.passages import Passages
 
 ANY_STATUS = ["queued", "running", "failed", "cancelled"]
 
@@ -63,6 +64,7 @@ def _documents(ids: list[str], run: Run) -> list[Row]:
             "claims": [[ends.subject, ends.object, row] for ends, row in evidence.claims.items()],
             "linking": asdict(evidence.linking),
             "spatial": evidence.spatial,
+            "passages": evidence.passages.to_json(),
             "former_ids": [row for row in formers if row["document"] == evidence.document["id"]],
         }
         for evidence in found
@@ -86,7 +88,14 @@ def _put_documents(records: list[Row], run: Run) -> None:
 
 def _evidence(record: Row) -> Evidence:
     linking = Linking(**record["linking"])
-    evidence = Evidence(record["document"], record["mentions"], {}, linking, record["spatial"])
+    evidence = Evidence(
+        record["document"],
+        record["mentions"],
+        {},
+        linking,
+        record["spatial"],
+        Passages.from_json(record["passages"]),
+    )
     for claim in record["claims"]:
         evidence.add_claim(*claim)
     return evidence

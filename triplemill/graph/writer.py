@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from uuid import uuid4
 
 from triplemill.graph.copies import Wording, settle_origins
-from triplemill.graph.cypher import facts, footprints, spatial
+from triplemill.graph.cypher import facts, footprints, passages, spatial
 from triplemill.graph.cypher import writing as cypher
 from triplemill.graph.evidence import Evidence, Linking
 from triplemill.graph.facts import votes_of
@@ -15,6 +16,7 @@ from triplemill.graph.identity.profiles import Profile
 from triplemill.graph.knowledge import KnowledgeUpdate
 from triplemill.graph.standing import Standing, lock_graph
 from triplemill.graph.store import Row, Run
+from triplemill.schemas.passages import Passages
 
 
 def replace_documents(run: Run, batch: Sequence[Evidence]) -> list[str]:
@@ -38,15 +40,14 @@ def remove_documents(run: Run, ids: Sequence[str]) -> list[str]:
 def read_evidence(run: Run, ids: Sequence[str]) -> list[Evidence]:
     """Of those documents that there are. It takes the graph's lock, so none is half replaced."""
     lock_graph(run)
-    linking = {
-        row["document"]: Linking.from_row(row) for row in run(footprints.FOOTPRINTS, ids=ids)
-    }
     found = {
-        row["document"]["id"]: Evidence(
-            row["document"], {}, {}, linking.get(row["document"]["id"], Linking())
-        )
-        for row in run(cypher.DOCUMENTS, ids=ids)
+        row["document"]["id"]: Evidence(row["document"]) for row in run(cypher.DOCUMENTS, ids=ids)
     }
+    for row in run(footprints.FOOTPRINTS, ids=list(found)):
+        stored = Passages.from_json(row["passages"])
+        found[row["document"]] = replace(
+            found[row["document"]], linking=Linking.from_row(row), passages=stored
+        )
     for row in run(cypher.MENTIONS_IN_DOCUMENTS, ids=list(found)):
         row["mention"].pop("profile", None)
         found[row["document"]].mentions[row["mention"]["id"]] = row["mention"]
@@ -71,6 +72,9 @@ def _replace(run: Run, standing: Standing, ids: Sequence[str], batch: Sequence[E
     old_mentions = run(cypher.MENTIONS_IN_DOCUMENTS, ids=ids)
     lost = votes_of(run(facts.CLAIMS_OF_DOCUMENTS, ids=ids)) if old_marks else {}
     run(spatial.DELETE_LINKS, ids=ids)
+    if old_marks:
+        update.inferences.drop_of_documents(ids)
+    [change] = run(passages.COUNT_CHANGE, epoch=uuid4().hex, deletions=0 if batch else len(ids))
     if old_mentions:
         run(cypher.DELETE_MENTIONS, ids=ids)
     run(cypher.PUT_DOCUMENTS, rows=[evidence.document for evidence in batch])
@@ -81,7 +85,7 @@ def _replace(run: Run, standing: Standing, ids: Sequence[str], batch: Sequence[E
         marked = DocumentMarks(evidence, standing.corrections.splits)
         marks = {each: marked.mark(each) for each in evidence.mentions}
         added += [(evidence.mentions[each], marks[each], marked.traits[each]) for each in marks]
-        new_footprints.append(_footprint(evidence, marks))
+        new_footprints.append({**_footprint(evidence, marks), **change})
     removed = [
         (row["mention"], old_marks[row["mention"]["id"]])
         for row in old_mentions
@@ -116,6 +120,7 @@ def _footprint(evidence: Evidence, marks: dict[str, Mark]) -> Row:
         "document": evidence.document["id"],
         "marks": json.dumps({each: asdict(mark) for each, mark in marks.items()}, sort_keys=True),
         **evidence.linking.to_row(),
+        "passages": evidence.passages.to_json(),
     }
     if evidence.claims:
         digest, sketch = Wording.of(evidence.document["text"])

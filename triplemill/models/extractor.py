@@ -22,6 +22,7 @@ from triplemill.models.recipe import Recipe
 from triplemill.models.spatial.annotations import Scene
 from triplemill.models.spatial.describing import describe_scene
 from triplemill.models.spatial.predict import SpatialFinder
+from triplemill.models.spatial.referents import borne_out, referents
 from triplemill.models.trunk.encoder import OpenTrunk, shared_trunk
 from triplemill.schemas.documents import Document
 from triplemill.schemas.errors import InputError
@@ -86,13 +87,15 @@ class Extractor:
             for index, cluster in enumerate(found.clusters)
             if index in related or self._stands_alone(language, found.reading, cluster)
         }
+        names = (f"e{each}" for each in referents(found.reading, found.scene, found.clusters))
+        standing_for = [name if name in kept else None for name in names]
         extraction = Extraction(
             **document.model_dump(include={"id", "title", "date", "url", "text"}),
             language=language,
             extractor=self.name,
             entities=[describe(each, found.reading, kept[each], document.day) for each in kept],
             facts=facts,
-            spatial=describe_scene(document, found.reading, found.scene, kept),
+            spatial=describe_scene(document, found.reading, found.scene, standing_for),
             warnings=found.warnings,
         )
         return extraction, found.reading
@@ -110,16 +113,17 @@ class Extractor:
         mentions, further = own.revise(reading, built_in)
         reading = reading.keeping_whole(mentions + further)
         clusters = locate(self._gazetteer, reading, analyser.find_clusters(reading, mentions))
+        is_spatial = self.spatial.reads(analyser.trunk.built)
+        scene = self.spatial.find(reading, built_in) if is_spatial else Scene([])
         kept = self._recipe.schema.kept
         claims = analyser.find_claims(reading, clusters) if kept else []
         claims = [claim for claim in claims if claim.relation.name in kept]
+        claims = borne_out(claims, scene, referents(reading, scene, clusters))
         if self._second_opinion:
             claims = self._second_opinion.review(language, reading, clusters, claims)
         claims = [claim for claim in claims if claim.confidence >= analyser.threshold]
         clusters = own.with_further(reading, clusters, further)
         claims += own.find_claims(reading, clusters)
-        is_spatial = self.spatial.reads(analyser.trunk.built)
-        scene = self.spatial.find(reading, built_in) if is_spatial else Scene([])
         found = Analysis(reading, clusters, claims, scene)
         if self._asker and language == "en":
             occasions = list(find_occasions(reading, clusters))

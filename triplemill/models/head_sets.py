@@ -14,6 +14,7 @@ ENGLISH = ("mentions", "coreference", "relations")
 KOREAN_MENTIONS, KOREAN_RELATIONS = KOREAN = ("korean-mentions", "korean-relations")
 TYPING, LINKING = LINKER = ("typing", "linking")
 SPATIAL_ELEMENTS, SPATIAL_LINKS = SPATIAL = ("spatial-elements", "spatial-links")
+PASSAGES, INFERENCE = CORPUS = ("passages", "inference")
 LANGUAGES = {"en": "English", "ko": "Korean"}
 
 
@@ -22,7 +23,7 @@ def own_heads(language: str) -> tuple[str, str]:
     return f"own-mentions-{language}", f"own-relations-{language}"
 
 
-EXTRACTING = (ENGLISH, KOREAN, SPATIAL, *map(own_heads, LANGUAGES))
+EXTRACTING = (ENGLISH, KOREAN, SPATIAL, CORPUS, *map(own_heads, LANGUAGES))
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,12 @@ def _downloaded(source: str) -> Path:
     from triplemill.models.hub import fetch  # Slow to import.
 
     return fetch(source, ["*/*.json", "*/*.safetensors", "*/*.onnx"])
+
+
+def head_digest(folder: Path) -> str:
+    return hashlib.sha256(
+        "".join(file_digest(folder / name) for name in HEAD_FILES).encode()
+    ).hexdigest()[:8]
 
 
 def file_digest(path: Path) -> str:

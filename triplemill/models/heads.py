@@ -28,6 +28,8 @@ class Manifest(BaseModel, frozen=True):
     signatures: tuple[tuple[list[str], list[str]], ...] | None = None
     """For each label that a user gave, the types of its subjects and of its objects."""
     calibration: Calibration | None = None
+    reads: dict[str, str] | None = None
+    """The heads whose stored vectors it learned from, each with its digest."""
 
 
 class Head:

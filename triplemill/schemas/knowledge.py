@@ -79,15 +79,21 @@ class Selection(BaseModel, frozen=True):
     min_confidence: float = 0
     relations: list[str] = []
     documents: list[str] = []
+    inferred: bool = True
 
     @classmethod
     def of(
-        cls, min_confidence: float, relations: Iterable[str], documents: Iterable[str]
+        cls,
+        min_confidence: float,
+        relations: Iterable[str],
+        documents: Iterable[str],
+        inferred: bool,
     ) -> "Selection":
         return cls(
             min_confidence=min_confidence,
             relations=distinct_names(relations),
             documents=distinct_names(documents),
+            inferred=inferred,
         )
 
 

@@ -25,8 +25,9 @@ NAMED_TYPES = frozenset(EntityType) - VALUE_TYPES
 TYPE_NAME = re.compile(r"(?=.*[a-z])[A-Z][A-Za-z0-9]{1,63}")
 RELATION_NAME = re.compile(r"[A-Z][A-Z0-9_]{1,63}")
 RESERVED_NAMES = re.compile(
-    "Document|DocumentFootprint|Entity|FormerId|GraphCorrection|Inference|Job|KbPart|MatchKey"
-    "|Mention|Meta|NameProfile|Rejection|SpatialLink|Task|CLAIMS|IN_DOCUMENT|IN_JOB|REFERS_TO"
+    "Document|DocumentFootprint|Entity|FormerId|GraphCorrection|Inference|InferenceTask|Job"
+    "|KbPart|MatchKey|Mention|Meta|NameProfile|Rejection|SpatialLink|Task"
+    "|CLAIMS|IN_DOCUMENT|IN_JOB|REFERS_TO"
 )
 
 

@@ -14,6 +14,7 @@ from triplemill.graph import transfer
 from triplemill.graph.opening import graph_exists, open_store
 from triplemill.graph.rdf import ExportFormat
 from triplemill.graph.store import Row, Store
+from triplemill.schemas.context import DEFAULT_PASSAGES, Context
 from triplemill.schemas.corrections import Correction, Merge, Reject, Split
 from triplemill.schemas.documents import Document
 from triplemill.schemas.errors import InputError, NotFoundError, StoreError
@@ -105,6 +106,10 @@ class Graph:
         except NotFoundError:
             return None
 
+    def context(self, question: str, limit: int = DEFAULT_PASSAGES) -> Context:
+        """The passages and facts that bear on a question, with their sources."""
+        return self._access.context(question, limit)
+
     def merge(self, first_id: str, second_id: str) -> Correction:
         """Makes two entities one, in later documents too."""
         return self._access.correct(Merge(kind="merge", entities=(first_id, second_id)))
@@ -147,6 +152,7 @@ class Graph:
         min_confidence: float = 0,
         relations: Iterable[str] = (),
         documents: Iterable[str] = (),
+        inferred: bool = True,
     ) -> None:
         """Writes RDF. Without `format`: the one that a path's suffix names, or else Turtle."""
         formats = [each.value for each in ExportFormat]
@@ -154,7 +160,7 @@ class Graph:
         name = format or (suffix if suffix in formats else "ttl")
         if name not in formats:
             raise InputError(f"There is no format {name!r}. Use one of {', '.join(formats)}.")
-        part = Selection.of(min_confidence, relations, documents)
+        part = Selection.of(min_confidence, relations, documents, inferred)
         if isinstance(output, str | os.PathLike):
             with TemporaryFile() as draft:  # A refused export leaves an earlier file whole.
                 self._access.export(draft, ExportFormat(name), part)

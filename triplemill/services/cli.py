@@ -14,6 +14,7 @@ from triplemill.schemas.reports import Failure, IngestReport, Status
 from triplemill.schemas.settings import load_settings
 from triplemill.services import correction_commands, kb_commands, model_commands, service_commands
 from triplemill.services.api import Graph
+from triplemill.services.context_command import context
 from triplemill.services.extracting import extract_many
 from triplemill.services.output import ReportFormat, RowFormat, printable, write_rows
 from triplemill.services.progress import show_failure
@@ -134,6 +135,7 @@ def export(
     min_confidence: Annotated[float, typer.Option(min=0, max=1)] = 0,
     relation: Annotated[list[str] | None, typer.Option(help="Only this. May be repeated.")] = None,
     document: Annotated[list[str] | None, typer.Option(help="Only this. May be repeated.")] = None,
+    inferred: Annotated[bool, typer.Option(help="With the facts that no document states.")] = True,
 ) -> None:
     """Print the graph as RDF. N-Quads also holds the evidence."""
     with Graph(create=False) as graph:
@@ -143,6 +145,7 @@ def export(
             min_confidence=min_confidence,
             relations=relation or (),
             documents=document or (),
+            inferred=inferred,
         )
 
 
@@ -175,6 +178,7 @@ def status(style: correction_commands.Format = ReportFormat.TEXT) -> None:
 app.add_typer(kb_commands.app, name="kb")
 for command in correction_commands.COMMANDS:
     app.command()(command)
+app.command()(context)
 app.command()(service_commands.serve)
 app.command()(service_commands.worker)
 app.command()(model_commands.train)

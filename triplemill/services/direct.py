@@ -9,6 +9,7 @@ from triplemill.graph import corrections, jobs, lookups, rdf, tasks, transfer
 from triplemill.graph.opening import open_store
 from triplemill.graph.store import Row
 from triplemill.schemas.batches import batches
+from triplemill.schemas.context import Context
 from triplemill.schemas.corrections import Correction, Request
 from triplemill.schemas.documents import Document
 from triplemill.schemas.errors import InputError, ModelError, NotFoundError
@@ -18,6 +19,7 @@ from triplemill.schemas.reports import Job, Status
 from triplemill.schemas.settings import Settings
 from triplemill.workers import kb_loading
 from triplemill.workers.background import BackgroundRunner
+from triplemill.workers.inference import settle
 from triplemill.workers.kb_staging import staged
 from triplemill.workers.pipeline import current_recipe
 
@@ -84,6 +86,7 @@ class DirectAccess:
 
     def delete(self, document_id: str) -> None:
         require(tasks.delete_document(self.store, document_id), "document", document_id)
+        settle(self.store, self.settings, deleted=document_id)
 
     def stream(self, cypher: str, parameters: Mapping[str, Any] | None) -> Iterator[Row]:
         return self.store.read(cypher, parameters)
@@ -93,14 +96,22 @@ class DirectAccess:
             entity = require(lookups.resolve_entity(self.store, entity_id), "entity", entity_id)
             return ExplainedEntity(**entity, variants=lookups.variants_of(self.store, entity))
 
+    def context(self, question: str, limit: int) -> Context:
+        from triplemill.workers.context.answer import answer  # It loads the trunk.
+
+        return answer(self.store, self.settings, question, limit)
+
     def correct(self, request: Request) -> Correction:
-        return corrections.correct(self.store, request)
+        correction = corrections.correct(self.store, request)
+        settle(self.store, self.settings)
+        return correction
 
     def corrections(self) -> list[Correction]:
         return [Correction(**row) for row in corrections.stored_corrections(self.store)]
 
     def undo(self, correction_id: str) -> None:
         corrections.undo(self.store, correction_id)
+        settle(self.store, self.settings)
 
     def load_kb(self, path: Path, name: str, source: str, progress: bool = False) -> KbReport:
         """`name` gives the format and begins each error. `source` is what `status` shows."""

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from triplemill.models.datasets.crossdoc import read_given_pairs
 from triplemill.models.extractor import Extractor
 from triplemill.models.generative import require_transformers
-from triplemill.models.head_sets import locate_heads
+from triplemill.models.head_sets import CORPUS, INFERENCE, locate_heads
+from triplemill.models.inference.predict import BagClassifier
 from triplemill.models.linking.index import KbIndex
 from triplemill.models.places.gazetteer import shared_gazetteer
 from triplemill.models.recipe import Recipe
 from triplemill.models.scoring.evaluate import evaluate
+from triplemill.models.scoring.inference import score_inference
 from triplemill.models.scoring.korean import evaluate_korean
 from triplemill.models.scoring.linking import REPORT_SETS, TUNING_SETS, evaluate_linking
 from triplemill.models.scoring.places import evaluate_geocoder
@@ -72,6 +75,21 @@ class Evaluation:
                 self.settings.threads,
                 self.limit,
             )
+
+    def inference(self) -> object:
+        from triplemill.models.inference.unseen import open_corpus  # It needs torch.
+
+        pairs = read_given_pairs(self.data, "train" if self.tuning else "dev")
+        pairs = [one for one in pairs if one.is_for_tuning or not self.tuning][: self.limit]
+        heads, vectors = (
+            locate_heads(self.settings.heads).holding(CORPUS),
+            linking_heads(self.settings).vectors,
+        )
+        trunk = CachingTrunk(vectors.head.manifest.trunk.spec, self.settings.cache)
+        corpus = open_corpus(
+            self.data, pairs, trunk, heads, vectors, self.settings, None, self.limit
+        )
+        return score_inference(BagClassifier(heads / INFERENCE), corpus, pairs)
 
     def generative(self, folder: Path) -> object:
         require_transformers()

@@ -23,6 +23,7 @@ class HeadName(StrEnum):
     KOREAN = "korean"
     SPATIAL = "spatial"
     LINKING = "linking"
+    INFERENCE = "inference"
     GENERATIVE = "generative"
 
 
@@ -51,7 +52,7 @@ def train(
         Path | None, typer.Option(help="For spatial: a folder of your own ISO-Space XML, to add.")
     ] = None,
     tuning: Annotated[
-        bool, typer.Option("--tuning", help="For spatial: hold the tuning slice out.")
+        bool, typer.Option("--tuning", help="For spatial and inference: hold the tuning slice out.")
     ] = False,
     model: Annotated[
         str, typer.Option(help="For generative: a seq2seq hub id or folder.")
@@ -69,8 +70,8 @@ def train(
         raise InputError(f"--head and --trunk need the data folder, and {data} is none.")
     if through_trunk and language != Language.KO:
         raise InputError("--through-trunk is for Korean. Add --language ko.")
-    if (iso_space or tuning) and HeadName.SPATIAL not in (head or ()):
-        raise InputError("--iso-space and --tuning are for the spatial head. Add --head spatial.")
+    if iso_space and HeadName.SPATIAL not in (head or ()):
+        raise InputError("--iso-space is for the spatial head. Add --head spatial.")
     from triplemill.services.training import Training
 
     training = Training(data, output, load_settings(), trunk, epochs, limit)
@@ -85,6 +86,8 @@ def train(
         training.spatial(iso_space, tuning)
     if HeadName.LINKING in names:
         training.linking(without_trex)
+    if HeadName.INFERENCE in names:
+        training.inference(tuning)
     if HeadName.GENERATIVE in names:
         folder = training.generative(model, prompt, language.value, through_trunk)
         print(f"The model is in {folder}. To use it, set TRIPLEMILL_SECOND_OPINION to that folder.")
@@ -109,19 +112,26 @@ def evaluate(
     iso_space: Annotated[
         Path | None, typer.Option(help="Score the spatial head on this folder of XML instead.")
     ] = None,
+    inference: Annotated[
+        bool, typer.Option("--inference", help="Score the inference head instead, on its pairs.")
+    ] = False,
     generative: Annotated[
         Path | None, typer.Option(help="Score the generative model in this folder instead.")
     ] = None,
     limit: Limit = None,
 ) -> None:
     """Score the heads on Re-DocRED and print the figures as JSON. Run it again to resume."""
-    if linking + korean + bool(spatial or iso_space) + bool(generative) > 1:
-        raise InputError("Give one of --linking, --korean, --spatial and --generative at a time.")
+    if linking + korean + inference + bool(spatial or iso_space) + bool(generative) > 1:
+        raise InputError(
+            "Give one of --linking, --korean, --spatial, --inference and --generative at a time."
+        )
     from triplemill.services.evaluation import Evaluation
 
     run = Evaluation(data, load_settings(), tuning, limit)
     if generative:
         figures = run.generative(generative)
+    elif inference:
+        figures = run.inference()
     elif spatial or iso_space:
         figures = run.spatial(iso_space)
     else:

@@ -15,6 +15,7 @@ from triplemill.graph.rdf import ExportFormat
 from triplemill.graph.store import Row
 from triplemill.schemas import errors
 from triplemill.schemas.batches import batches
+from triplemill.schemas.context import Context
 from triplemill.schemas.corrections import Correction, Request
 from triplemill.schemas.documents import Document
 from triplemill.schemas.kb import KbReport
@@ -83,6 +84,10 @@ class RemoteAccess:
             **self._call("GET", f"/entities/{_segment(entity_id)}", params={"limit": 1})
         )
 
+    def context(self, question: str, limit: int) -> Context:
+        asked = question.encode(errors="replace").decode()
+        return Context(**self._call("GET", "/context", params={"q": asked, "limit": limit}))
+
     def correct(self, request: Request) -> Correction:
         return Correction(**self._call("POST", "/corrections", json=request.model_dump()))
 
@@ -108,7 +113,11 @@ class RemoteAccess:
         self._call("POST", "/rebuild")
 
     def export(self, output: IO[bytes], style: ExportFormat, part: Selection) -> None:
-        filters = {"relation": part.relations, "document": part.documents}
+        filters = {
+            "relation": part.relations,
+            "document": part.documents,
+            "inferred": part.inferred,
+        }
         parameters = {"format": style.value, "min_confidence": part.min_confidence, **filters}
         with self._open("GET", "/export", params=parameters) as response:
             output.writelines(response.iter_bytes())

@@ -6,15 +6,30 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from triplemill.models import head_sets
+from triplemill.models.datasets.crossdoc import read_given_pairs
+from triplemill.models.datasets.docred import read_documents
 from triplemill.models.english import English
 from triplemill.models.generative import require_transformers
-from triplemill.models.head_sets import ENGLISH, KOREAN, KOREAN_RELATIONS, HeadSet, locate_heads
-from triplemill.models.heads import Head
+from triplemill.models.head_sets import (
+    ENGLISH,
+    INFERENCE,
+    KOREAN,
+    KOREAN_RELATIONS,
+    LINKER,
+    TYPING,
+    HeadSet,
+    locate_heads,
+)
+from triplemill.models.heads import Head, Manifest
+from triplemill.models.inference.train import labelled_bags, train_inference
+from triplemill.models.inference.unseen import open_corpus
 from triplemill.models.korean.analyser import Korean
 from triplemill.models.korean.train import KoreanTrainer
 from triplemill.models.language import language_of
 from triplemill.models.linking.train import train_linking
+from triplemill.models.linking.vectors import MentionVectors
 from triplemill.models.own.train import OwnTrainer
+from triplemill.models.passages.train import train_passages
 from triplemill.models.spatial.train import SpatialTrainer, training_texts
 from triplemill.models.training.trainer import Trainer
 from triplemill.models.trunk.cache import CachingTrunk
@@ -78,6 +93,24 @@ class Training:
             train_linking(
                 self.data, entries(), trunk, self.output, threads, self.epochs, self.limit, left_out
             )
+        self._complete()
+
+    def inference(self, tuning: bool) -> None:
+        cache, threads = self.settings.cache, self.settings.threads
+        vectors = MentionVectors(self._holding(LINKER) / TYPING)
+        trunk = CachingTrunk(vectors.head.manifest.trunk.spec, cache)
+        train_passages(self.data, trunk, cache, self.output, threads, self.epochs, self.limit)
+        pairs = read_given_pairs(self.data, "train")[: self.limit]
+        corpus = open_corpus(
+            self.data, pairs, trunk, self.output, vectors, self.settings, self.epochs, self.limit
+        )
+        bags = labelled_bags(
+            corpus,
+            [one for one in pairs if not (tuning and one.is_for_tuning)],
+            {one.title for one in read_documents(self.data, "redocred_train_partial")},
+        )
+        manifest = Manifest(trunk=trunk.built, reads={TYPING: vectors.name})
+        train_inference(bags, manifest, self.output / INFERENCE, self.epochs)
         self._complete()
 
     def generative(self, model: str, prompt: int, language: str, through_trunk: bool) -> Path:

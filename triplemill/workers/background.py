@@ -8,6 +8,7 @@ from triplemill.graph import tasks
 from triplemill.graph.store import Store
 from triplemill.schemas.errors import TriplemillError
 from triplemill.schemas.settings import Settings
+from triplemill.workers.inference import is_due
 from triplemill.workers.queued import IDS_PER_MESSAGE, PAUSE_AFTER_ERROR_SECONDS, log, work_on
 
 IDLE_SECONDS = 2
@@ -52,7 +53,7 @@ class BackgroundRunner:
         if time.monotonic() >= self._next_sweep:
             self._next_sweep = time.monotonic() + self._settings.lease_seconds / 4
             tasks.requeue_expired(self._store)
-        if ids := tasks.queued_ids(self._store, IDS_PER_MESSAGE):
+        if (ids := tasks.queued_ids(self._store, IDS_PER_MESSAGE)) or is_due(self._store):
             work_on(ids, self._store, self._settings)
         elif self._wanted.wait(IDLE_SECONDS) and not self._stopping.is_set():
             self._wanted.clear()

@@ -14,6 +14,7 @@ from triplemill.graph import tasks
 from triplemill.graph.store import Store
 from triplemill.schemas.batches import batches
 from triplemill.schemas.errors import InputError
+from triplemill.workers.inference import is_due
 from triplemill.workers.queued import IDS_PER_MESSAGE
 
 QUEUE = "triplemill"
@@ -47,6 +48,8 @@ class Broker:
         try:
             if not self._redis.exists(QUEUE):
                 self._send(tasks.queued_ids(self._store, IDS_PER_REFILL))
+                if is_due(self._store):
+                    self._app.send_task(TASK, [[]], retry=False)  # The corpus pass.
         except (RedisError, OperationalError):
             pass  # Every worker announces again within seconds.
 

@@ -19,6 +19,7 @@ from triplemill.graph.writer import read_evidence
 from triplemill.schemas.batches import batches
 from triplemill.schemas.kb import KbEntry, KbReport
 from triplemill.schemas.settings import Settings
+from triplemill.workers.inference import settle
 from triplemill.workers.kb_cache import KbCache
 from triplemill.workers.pipeline import linking_heads
 
@@ -62,6 +63,7 @@ def relink_pending(store: Store, settings: Settings, progress: bool = False) -> 
     while ids := kb.linked_to_another(store, kb.current_kb(store)):
         relink(ids, store, settings, progress)
         relinked.update(ids)
+    settle(store, settings)
     return len(relinked)
 
 

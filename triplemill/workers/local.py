@@ -12,6 +12,7 @@ from triplemill.graph.tasks import Outcome, record
 from triplemill.schemas.documents import Document
 from triplemill.schemas.reports import Failure, IngestReport
 from triplemill.schemas.settings import Settings
+from triplemill.workers.inference import settle
 from triplemill.workers.kb_cache import KbCache
 from triplemill.workers.kb_loading import relink
 from triplemill.workers.pipeline import Pipeline, write_batches
@@ -95,4 +96,5 @@ def ingest(
         if stale := record(store, batch):  # Another process has replaced the KB.
             pipeline.cache_clear()
             relink(stale, store, settings)
+    settle(store, settings)
     return report

@@ -1,6 +1,7 @@
 """The steps that take one document to the graph, whatever runs them."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from triplemill.graph.evidence import Evidence, extraction_evidence, failure_evidence, mention_ids
 from triplemill.graph.tasks import Outcome
-from triplemill.models.head_sets import locate_heads
+from triplemill.models.head_sets import CORPUS, PASSAGES, head_digest, locate_heads
 from triplemill.models.recipe import Recipe
 from triplemill.schemas.batches import batches
 from triplemill.schemas.documents import Document
@@ -21,6 +22,7 @@ from triplemill.workers.readers.schema_file import read_schema
 
 if TYPE_CHECKING:
     from triplemill.models.extractor import Extractor
+    from triplemill.models.passages.encoder import PassageEncoder
     from triplemill.workers.linking import LinkingHeads, OpenKb
 
 WRITE_DOCUMENTS = 25
@@ -52,12 +54,26 @@ def linking_heads(settings: Settings) -> "LinkingHeads":
     return load_linking_heads(settings.heads, settings.cache)
 
 
+def passage_encoder(settings: Settings) -> "PassageEncoder":
+    folder = locate_heads(settings.heads).holding(CORPUS) / PASSAGES
+    with _loading:
+        return _passage_encoder(folder, head_digest(folder))
+
+
+@lru_cache(maxsize=2)
+def _passage_encoder(folder: Path, _: str) -> "PassageEncoder":
+    from triplemill.models.passages.encoder import PassageEncoder
+
+    return PassageEncoder(folder)
+
+
 class Pipeline:
     """Safe to share between threads."""
 
     def __init__(self, settings: Settings, kb: "OpenKb | None") -> None:
         self.extractor = load_extractor(settings)
         self._linking, self._kb = linking_heads(settings), kb
+        self._passages = passage_encoder(settings)
 
     def extraction(self, document: Document) -> Extraction:
         if self._kb is None:
@@ -87,10 +103,12 @@ class Pipeline:
 
     def _run(self, document: Document) -> tuple[Extraction, Evidence]:
         extraction, reading = self.extractor.extract_and_read(document)
-        evidence = extraction_evidence(document, extraction)
+        trunk = self.extractor.analyser(extraction.language).trunk.built
+        passages = self._passages.passages(reading, trunk)
+        evidence = replace(extraction_evidence(document, extraction), passages=passages)
         # Heads on another trunk leave the vectors until a KB calls for them.
         needed = self._linking.vectors.head.manifest.trunk.fingerprint
-        if needed == self.extractor.analyser(extraction.language).trunk.built.fingerprint:
+        if needed == trunk.fingerprint:
             evidence = self._linking.with_vectors(evidence, reading)
         return extraction, self._linking.link(evidence, self._kb)
 

@@ -13,6 +13,7 @@ from triplemill.graph.lookups import is_current
 from triplemill.graph.store import Store
 from triplemill.schemas.errors import StoreError, StoreUnavailableError
 from triplemill.schemas.settings import Settings
+from triplemill.workers.inference import settle
 from triplemill.workers.kb_cache import KbCache
 from triplemill.workers.kb_loading import relink
 from triplemill.workers.pipeline import Pipeline, write_batches
@@ -29,17 +30,34 @@ log = logging.getLogger("triplemill")
 
 
 def work_on(ids: Collection[str], store: Store, settings: Settings) -> None:
-    """Safe to repeat, and to run beside another call with the same ids."""
+    """Safe to repeat, and to run beside another call with the same ids.
+
+    Without ids it runs the corpus pass alone.
+    """
+    if not ids:
+        _patiently(partial(settle, store, settings))
+        return
     pipeline = Pipeline(settings, _patiently(partial(KbCache(settings).current, store)))
     waiting = set(ids)
     while waiting and (
         held := _patiently(partial(tasks.claim, store, waiting, settings.lease_seconds))
     ):
         with _renewing(store, held, settings.lease_seconds):
-            for outcomes in write_batches(_outcomes(held, store, pipeline)):
-                if stale := _patiently(partial(tasks.record, store, outcomes, held.token)):
-                    _patiently(partial(relink, stale, store, settings))
+            _write(held, store, settings, pipeline)
         waiting -= {document.id for document in held.documents}
+
+
+def _write(held: tasks.Claim, store: Store, settings: Settings, pipeline: Pipeline) -> None:
+    is_last = False
+    for outcomes in write_batches(_outcomes(held, store, pipeline)):
+        is_last = is_last or not _patiently(partial(tasks.queued_ids, store, 1))
+        if stale := _patiently(partial(tasks.record, store, outcomes, held.token, is_last)):
+            _patiently(partial(relink, stale, store, settings))
+    if is_last:
+        try:
+            _patiently(partial(settle, store, settings))
+        finally:  # The documents are written, and an idle worker tries the pass again.
+            _patiently(partial(tasks.release, store, held))
 
 
 def _outcomes(held: tasks.Claim, store: Store, pipeline: Pipeline) -> Iterator[tasks.Outcome]:

@@ -8,13 +8,15 @@ o.type AS object_type, o.name AS object_name, o.aliases AS object_aliases,
 o.value AS object_value, s.kb_id AS kb_id, o.kb_id AS object_kb_id,
 s.fine_types AS fine_types, o.fine_types AS object_fine_types, {_PLACES}"""
 
-_FACTS = f"OPTIONAL MATCH (s)-[f]->(o) RETURN {_ENDS}, type(f) AS relation"
+_WANTED = "($inferred OR f.inferred = false)"
+_FACTS = f"OPTIONAL MATCH (s)-[f]->(o) WHERE {_WANTED} RETURN {_ENDS}, type(f) AS relation"
 ALL_ENTITIES = f"MATCH (s:Entity) WHERE NOT s.type IN ['Date', 'Quantity'] {_FACTS}"
 ONE_ENTITY = f"MATCH (s:Entity {{key: $key}}) {_FACTS}"
 
 CHOSEN_FACTS = f"""
 MATCH (s:Entity)-[f]->(o)
 WHERE f.confidence >= $min_confidence AND (size($relations) = 0 OR type(f) IN $relations)
+  AND {_WANTED}
 RETURN {_ENDS}, type(f) AS relation"""
 
 _CLAIMS = f"""
@@ -28,6 +30,13 @@ RETURN {_ENDS}, s.key AS key, o.key AS object_key,
        c.relation AS relation, m.id + '-' + c.relation + '-' + n.id AS claim,
        c.confidence AS confidence, c.extractor AS extractor, c.sentence AS sentence,
        c.spans AS spans, c.pages AS pages, c.reasoning AS reasoning,
+       d.id AS document, d.title AS title, d.date AS date, d.url AS url"""
+INFERENCES = f"""
+MATCH (i:Inference)
+WHERE i.confidence >= $min_confidence AND (size($relations) = 0 OR i.relation IN $relations)
+MATCH (s:Entity {{key: i.subject}}) MATCH (o:Entity {{key: i.object}})
+MATCH (i)-[r:RESTS_ON]->(d)
+RETURN {_ENDS}, i.relation AS relation, properties(i) AS inference, properties(r) AS premise,
        d.id AS document, d.title AS title, d.date AS date, d.url AS url"""
 CLAIMS_OF_ALL = f"MATCH (d:Document) WITH d {_CLAIMS}"
 CLAIMS_OF_DOCUMENTS = (

@@ -3,7 +3,7 @@
 from triplemill.schemas.ontology import Relation
 
 _VOTE = """s.key AS subject, c.relation AS relation, o.key AS object, d.id AS document,
-       c.confidence AS confidence, d.date AS date"""
+       c.confidence AS confidence, d.date AS date, m.id AS first, n.id AS second"""
 
 CLAIMS_OF_DOCUMENTS = f"""
 UNWIND $ids AS id
@@ -25,7 +25,7 @@ CLAIMS_BY_OBJECT = f"""
 UNWIND $rows AS row
 MATCH (o:Entity {{key: row.key}})<-[:REFERS_TO]-(n)<-[c:CLAIMS]-(m)
 WHERE c.relation IN row.relations
-WITH o, m, c
+WITH o, m, c, n
 MATCH (m)-[:REFERS_TO]->(s)
 MATCH (m)-[:IN_DOCUMENT]->(d)
 RETURN {_VOTE}"""

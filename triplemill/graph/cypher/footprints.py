@@ -5,7 +5,7 @@ _WORDING = "p.document AS document, p.wording AS wording, p.sketch AS sketch, p.
 
 FOOTPRINTS = f"""{_BY_DOCUMENT}
 RETURN {_WORDING}, p.marks AS marks, p.kb_version AS kb_version, p.encoder AS encoder,
-       p.vectors AS vectors"""
+       p.vectors AS vectors, p.passages AS passages"""
 ORIGINS = f"{_BY_DOCUMENT} RETURN id AS document, p.origin AS origin"
 DELETE_FOOTPRINTS = f"{_BY_DOCUMENT} DELETE p"
 

@@ -13,6 +13,7 @@ KEYS = (
     ("FormerId", "id"),
     ("GraphCorrection", "id"),
     ("KbPart", "key"),
+    ("Inference", "id"),
 )
 LOOKUPS = (
     ("Entity", "id"),
@@ -23,6 +24,10 @@ LOOKUPS = (
     ("FormerId", "document"),
     ("FormerId", "mention"),
     ("SpatialLink", "document"),
+    ("DocumentFootprint", "revision"),
+    ("Inference", "subject"),
+    ("Inference", "bridge"),
+    ("Inference", "object"),
 )
 
 # Here a unique constraint would see a duplicate when a new node gains a label.

@@ -2,12 +2,13 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from triplemill.graph.cypher import identity as cypher
 from triplemill.graph.identity.marks import Traits
 from triplemill.graph.identity.variants import is_bare
-from triplemill.graph.store import Row
+from triplemill.graph.store import Row, Run
 from triplemill.schemas.names import NATIONALITIES, fold
 from triplemill.schemas.ontology import EntityType
 from triplemill.schemas.places import PLACE_FIELDS
@@ -63,6 +64,12 @@ class Profile:
         if self.traits.kb_id:
             self.fine_types[json.dumps(mention.get("fine_types", []))] += change
         self.constants = {name: mention[name] for name in CONSTANTS if name in mention}
+
+
+def mention_counts(run: Run, entities: Iterable[str]) -> dict[str, int]:
+    """Roughly: an entity's key is that of its lead profile, which is about its largest."""
+    rows = run(cypher.PROFILES, keys=sorted(entities))
+    return {row["key"]: Profile.from_row(row).count for row in rows}
 
 
 def lead_of(profiles: Sequence[Profile]) -> Profile:

@@ -48,7 +48,7 @@ def parse_document(row: Mapping[str, Any]) -> LabelledDocument:
 
     entities = [sorted(set(map(parse_mention, entity))) for entity in row["vertexSet"]]
     facts = {
-        Triple(label["h"], label["r"], label["t"]): frozenset(label["evidence"])
+        Triple(label["h"], label["r"], label["t"]): frozenset(label.get("evidence", ()))
         for label in row.get("labels", ())
         if label["h"] != label["t"]
     }

@@ -1,55 +1,19 @@
 """Turns a scene into what an extraction holds: character spans, entities and evidence."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 
-from triplemill.models.annotations import Cluster
 from triplemill.models.reading import Reading
-from triplemill.models.spatial.annotations import Element, Link, Scene
+from triplemill.models.spatial.annotations import Link, Scene
 from triplemill.models.spatial.elements import element_span
 from triplemill.schemas.documents import Document
-from triplemill.schemas.ontology import VALUE_TYPES, EntityType
 from triplemill.schemas.spans import Span
 from triplemill.schemas.spatial import ElementType, Spatial, SpatialElement, SpatialLink
 
-REFERRING = (ElementType.PLACE, ElementType.PATH, ElementType.SPATIAL_ENTITY)
-# "The city of Cusco" is Cusco, but "the capital of Peru" is not Peru.
-NAMED_BY_OF = re.compile(
-    r"(?:city|town|village|hamlet|port|borough|municipality|commune|district|county|province|state"
-    r"|region|island|kingdom|republic)\s+of\s+",
-    re.I,
-)
-
 
 def describe_scene(
-    document: Document, reading: Reading, scene: Scene, entities: Mapping[str, Cluster]
+    document: Document, reading: Reading, scene: Scene, entities: Sequence[str | None]
 ) -> Spatial:
-    named = {
-        token: (identifier, stop)
-        for identifier, cluster in entities.items()
-        if cluster.type not in VALUE_TYPES
-        for first, stop, _ in cluster.references.tolist()
-        for token in range(first, stop)
-    }
-
-    def entity_of(element: Element) -> str | None:
-        if element.type not in REFERRING:
-            return None
-        # The head of a phrase is its last word.
-        identifier, stop = named.get(element.stop - 1, (None, 0))
-        if not identifier and (
-            of := NAMED_BY_OF.match(reading.text, reading.starts[element.first])
-        ):
-            after = of.end() - reading.body_start
-            identifier = named.get(reading.tokens_in(after, after + 1)[0], (None,))[0]
-            is_place = identifier and entities[identifier].type == EntityType.PLACE
-            return identifier if is_place else None
-        # Not "Oxford" for "Oxford University Press".
-        is_part = identifier and element.stop < stop and element.type != ElementType.SPATIAL_ENTITY
-        return (
-            None if is_part and entities[identifier or ""].type != EntityType.PLACE else identifier
-        )
-
+    """`entities` has each element's."""
     in_links = {at for link in scene.links for at in link.roles.values()}
     elements = [
         SpatialElement(
@@ -57,7 +21,7 @@ def describe_scene(
             type=element.type,
             start=start,
             end=end,
-            entity=entity_of(scene.elements[scene.participants.get(at, at)]),
+            entity=entities[at],
         )
         for at, element in enumerate(scene.elements)
         if at in in_links or element.type != ElementType.NONMOTION_EVENT

@@ -84,6 +84,8 @@ def _filled(link: Link, anchor: int, others: Ints, roles: Floats) -> Iterator[Li
     fillers: dict[Role, dict[int, float]] = {ANCHORS[link.type][0]: {anchor: 1.0}}
     for role in MOVING_ROLES if link.type == LinkType.MOVELINK else STATIC_ROLES:
         chances = roles[:, FILLED_ROLES.index(role)].tolist()
+        if role == Role.LANDMARK:  # Labels differ on which of "the town of Visby" it is.
+            chances[int(np.argmax(chances))] = min(sum(chances), 1)
         least = max(max(chances), LEAST_FOR_USUAL_ROLE) if role in USUAL_ROLES else 1
         fillers[role] = {
             int(others[slot]): chance

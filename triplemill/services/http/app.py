@@ -10,6 +10,7 @@ from fastapi.security import HTTPBearer
 from triplemill.schemas import errors
 from triplemill.services.direct import DirectAccess
 from triplemill.services.http import (
+    context,
     corrections,
     documents,
     entities,
@@ -46,7 +47,18 @@ def create_app(access: DirectAccess, own_token: str) -> FastAPI:
     )
     app.state.access = access
     documented_key = [Depends(HTTPBearer(auto_error=False))] if key else []  # The gate checks it.
-    for routes in (documents, jobs, entities, maps, corrections, kb, queries, exports, monitoring):
+    for routes in (
+        documents,
+        jobs,
+        entities,
+        context,
+        maps,
+        corrections,
+        kb,
+        queries,
+        exports,
+        monitoring,
+    ):
         app.include_router(routes.router, dependencies=documented_key)
     app.include_router(monitoring.open_router)
     app.include_router(page.router)

@@ -23,13 +23,14 @@ def export(
     relation: Repeated,
     document: Repeated,
     min_confidence: Annotated[float, Query(ge=0, le=1)] = 0,
+    inferred: bool = True,
     style: Annotated[
         ExportFormat | None, Query(alias="format", description="Overrides Accept.")
     ] = None,
 ) -> StreamingResponse:
     """RDF. N-Quads also holds the evidence."""
     chosen = style or RDF_TYPES[negotiate(request, list(RDF_TYPES))]
-    part = Selection.of(min_confidence, relation, document)
+    part = Selection.of(min_confidence, relation, document, inferred)
     chunks = spooled(lambda output: access.export(output, chosen, part))
     return StreamingResponse(chunks, media_type=chosen.media_type, headers={"Vary": "Accept"})
 

@@ -58,7 +58,7 @@ export class Drawing {
     }).observe(container);
   }
 
-  /** Nodes are {id, name, type}, and edges {id, from, to, relation}. Those that stay keep their place. */
+  /** Nodes are {id, name, type}, and edges {id, from, to, relation, inferred}. Those that stay keep their place. */
   show(nodes, edges) {
     const isGrowing = nodes.some(({ id }) => !this.#nodes.get(id));
     const placed = this.#network.getPositions();
@@ -94,13 +94,13 @@ function beyondNeighbour(id, edges, placed, angle) {
 /** Edges between the same two nodes bend apart, and only the first pulls them together. */
 function fannedOut(edges) {
   const counts = new Map();
-  return edges.map(({ relation, id, from, to }) => {
+  return edges.map(({ relation, id, from, to, inferred }) => {
     const pair = [from, to].sort().join(" ");
     const rank = counts.get(pair) ?? 0;
     counts.set(pair, rank + 1);
     const type = from < to === Boolean(rank % 2) ? "curvedCW" : "curvedCCW";
     const smooth = { type, roundness: 0.16 * Math.ceil(rank / 2) };
-    return { id, from, to, label: shortened(readable(relation), 23), smooth, physics: !rank };
+    return { id, from, to, label: shortened(readable(relation), 23), smooth, dashes: Boolean(inferred), physics: !rank };
   });
 }
 

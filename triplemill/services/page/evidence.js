@@ -20,9 +20,9 @@ export async function showEvidence(fact) {
   const rows = await cypher(TEXTS, { ids }, nextSignal());
   const documents = new Map(rows.map((row) => [row.id, row]));
   const claims = fact.evidence.filter((claim) => documents.has(claim.document));
-  const note = claims.length
-    ? fact.support > ids.length && `The surest ${ids.length} of ${counted(fact.support, "document")}.`
-    : "Its documents have been deleted.";
+  const some = fact.support > ids.length && `The surest ${ids.length} of ${counted(fact.support, "document")}.`;
+  const standing = fact.inferred ? "Inferred: no document states it, but it follows from these together." : some;
+  const note = claims.length ? standing : "Its documents have been deleted.";
   panel.replaceChildren(
     element("h2", {}, `${fact.subject.name} · ${readable(fact.relation)} · ${fact.object.name}`),
     element("p", { className: "quiet" }, note),

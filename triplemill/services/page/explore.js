@@ -77,6 +77,7 @@ function draw() {
       from: fact.subject.id,
       to: fact.object.id,
       relation: fact.relation,
+      inferred: fact.inferred,
     })),
   );
   const cut = sure.length > facts.length ? `The last ${MOST_DRAWN} facts are drawn. ` : "";
@@ -87,7 +88,7 @@ function factItem(fact) {
   const isOutgoing = fact.subject.id === current.id;
   const other = isOutgoing ? fact.object : fact.subject;
   const relation = isOutgoing ? `${readable(fact.relation)} →` : `← ${readable(fact.relation)}`;
-  const support = fact.support > 1 ? `, ${counted(fact.support, "document")}` : "";
+  const support = fact.inferred ? ", inferred" : fact.support > 1 ? `, ${counted(fact.support, "document")}` : "";
   const figures = `${relation} (${fact.confidence.toFixed(2)}${support})`;
   const read = element("button", {}, dot(other.type), other.name, element("span", { className: "quiet" }, figures));
   read.onclick = action(() => {

@@ -1,0 +1,1 @@
+"""Relations between entities that share no document, after Son et al."""

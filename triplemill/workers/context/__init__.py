@@ -1,0 +1,1 @@
+"""Passages and facts for a question."""
