@@ -1,6 +1,6 @@
 """Each stage's share of a default ingest, in processor time, with the bare trunk as 1.
 
-python -m benchmarks.stages CORPUS [--documents N] [--graph FOLDER]
+python -m benchmarks.stages CORPUS [--documents N]
 """
 
 import argparse
@@ -78,8 +78,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--documents", type=int)
-    parser.add_argument("--graph", type=Path, help="A new folder, to keep the graph in.")
     arguments = parser.parse_args()
     with TemporaryDirectory() as folder:
         some = list(islice(read_sources([arguments.corpus], Path(folder)), arguments.documents))
-        print(json.dumps(shares(some, arguments.graph or folder), indent=1))
+        print(json.dumps(shares(some, folder), indent=1))

@@ -54,7 +54,7 @@ def evidence(identifier, *facts, ending=None, links=None, towns=None, moves=(), 
                 type=end[1],
                 value=[*end, None][2],
                 mentions=spans,
-                **town(written(end)[0], (towns or {}).get(end[0])),
+                **town((towns or {}).get(end[0])),
             )
             for at, (end, spans) in enumerate(entities.items())
         ],
@@ -85,10 +85,10 @@ def evidence(identifier, *facts, ending=None, links=None, towns=None, moves=(), 
     return replace(found.linked(linked, found.linking), passages=passages)
 
 
-def town(name, number):
+def town(number):
     located = {
         "geonames_id": str(number),
-        "geonames_name": name,
+        "geonames_name": "Hague",
         "latitude": number,
         "longitude": 1,
     }

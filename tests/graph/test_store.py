@@ -55,7 +55,7 @@ def test_a_store_in_use_says_so(store, tmp_path, monkeypatch):
 
 def test_a_graph_from_a_later_release_is_refused(tmp_path):
     store = open_store(Settings(data=tmp_path / "later"))
-    assert rows(store, "MATCH (m:Meta) RETURN m.format_version") == [(2,)]
+    assert rows(store, "MATCH (m:Meta) RETURN m.format_version") == [(3,)]
     store.write(lambda run: run("MATCH (m:Meta) SET m.format_version = 99"))
     store.close()
     with pytest.raises(StoreError, match=r"format 99.*Upgrade"):

@@ -53,6 +53,7 @@ def test_context_chooses_among_namesakes(marked, expected):
         "A ship crossed the [Atlantic] to the [United States].",
         "It is a [Roman] wall.",
         "She flew to [Korea].",
+        "It is in [Norfolk], a long way from [London].",
     ],
 )
 def test_a_doubtful_name_gets_no_location(marked):

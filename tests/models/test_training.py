@@ -63,3 +63,12 @@ def test_trained_heads_can_be_evaluated_and_a_second_run_resumes(cli, data_folde
     assert "loss=" not in cli(*command).stderr
     scored = cli("evaluate", data_folder, "--tuning", "--limit", "16", TRIPLEMILL_HEADS="own")
     assert 0 < json.loads(scored.stdout)["relation_f1"] < 50
+
+
+def test_the_passage_and_inference_heads_train_and_are_scored(cli, data_folder):
+    trained = cli("train", data_folder, "--head", "inference", "--limit", "6", "--epochs", "6")
+    assert trained.returncode == 0, trained.stderr
+    scored = cli(
+        "evaluate", data_folder, "--inference", "--limit", "6", TRIPLEMILL_HEADS="triplemill-heads"
+    )
+    assert json.loads(scored.stdout).keys() == {"pairs", "with_passages", "without_passages"}

@@ -25,6 +25,7 @@ DOCUMENTS = [
         "title": "Ottilie Brandt",
         "text": "Ottilie Brandt grew up poor. She was born in Graz.",
     },
+    {"id": "plain", "title": "Film", "text": "Film is a short work by Samuel Beckett."},
     {"id": "minutes", "text": f"{FILLER}At last Quenby Holdings bought a submarine."},
     *(
         {
@@ -76,19 +77,24 @@ def test_documents_without_titles_are_reached_through_their_entities(graph):
 
 def test_a_korean_question_finds_a_name_before_its_particle(graph):
     found = graph.context("이순신의 고향은 어디인가?", limit=1)
-    assert (found.facts[0].relation, found.facts[0].object) == ("PLACE_OF_BIRTH", "한성")
+    assert (found.facts[0].relation, found.facts[0].object) == ("PLACE_OF_BIRTH", "Seoul")
 
 
 def test_the_end_of_a_long_document_is_a_passage_of_its_own(graph):
     [passage] = graph.context("What did Quenby Holdings buy?", limit=1).passages
     assert passage.start > 0
-    assert passage.text == DOCUMENTS[2]["text"][passage.start :]
+    assert passage.text == DOCUMENTS[3]["text"][passage.start :]
 
 
 def test_a_question_that_names_nothing_falls_back_on_meaning_and_says_so(graph):
     found = graph.context("Which musicians recorded some songs together?", limit=1)
     assert found.passages[0].document.endswith("abbey-road.txt")
     assert "names nothing" in found.note
+
+
+def test_a_common_word_is_not_taken_for_a_title(graph):
+    assert "names nothing" in graph.context("Film about what?").note
+    assert "names nothing" in graph.context("what is a good film?").note
 
 
 @pytest.mark.parametrize("question", ['"', "", " ?", "x" * 2001])

@@ -14,6 +14,7 @@ from triplemill import Document
 from triplemill.graph import chains, corrections, lookups
 from triplemill.graph.opening import open_store
 from triplemill.graph.rdf import ExportFormat, export
+from triplemill.graph.suspects import is_suspect
 from triplemill.graph.tasks import delete_document, record
 from triplemill.schemas.corrections import Reject, Split
 from triplemill.schemas.knowledge import Selection
@@ -147,3 +148,35 @@ def test_any_history_leaves_live_evidence_and_rebuilds_to_a_fresh_graph(store, t
         record(fresh, list(map(outcome, ["museum", "town", "town again"])))
         settle(fresh, settings)
         assert snapshot(store, with_inferred=True) == snapshot(fresh, with_inferred=True)
+
+
+@pytest.mark.parametrize(
+    ("names", "relation", "kind", "is_kept"),
+    [
+        (("Mount Tal", "Arin Province", "Sarn Region"), WITHIN, "Place", True),
+        (("Mount Tal", "Sarn Region", "Arin Province"), WITHIN, "Place", False),
+        (("Lord Tom Reed", "Ann Reed", "Tom Reed"), "SIBLING", "Person", False),
+    ],
+)
+def test_names_can_speak_against_a_chain(store, names, relation, kind, is_kept):
+    head, bridge, tail = ((name, kind) for name in names)
+    written = {
+        "a": evidence("a", (head, relation, bridge, 0.9)),
+        "b": evidence("b", (bridge, relation, tail, 0.9)),
+    }
+    put(store, *written.values())
+    [chain] = store.write(lambda run: chains.find_chains(run, chains.take_heads(run)))
+    assert is_suspect(chain, written) != is_kept
+
+
+def test_a_bridge_that_may_be_a_namesake_abroad_gives_nothing(store):
+    texts = [
+        "Cawston is a village in Norfolk. It is a long way from London.",
+        "Norfolk is a city in Virginia, United States.",
+    ]
+    pipeline = Pipeline(load_settings(), None)
+    record(
+        store,
+        [(one, pipeline.evidence(one)) for one in (Document(id=text, text=text) for text in texts)],
+    )
+    assert inferred(store) == []

@@ -67,7 +67,7 @@ def filled(request, tmp_path_factory):
                 url="javascript:alert(1)",
             ),
         )
-        ends = {"source": ("Aby", "Place"), "goal": ("Bro", "Place")}
+        ends = {"trigger": ("Aby", "Place"), "source": ("Aby", "Place"), "goal": ("Bro", "Place")}
         trips = [(ends["source"], "SISTER_CITY", ends["goal"], 0.9)]
         put(store, evidence("trip", *trips, towns={"Aby": 50, "Bro": 52}, moves=[ends]))
     with Service(folder, environment) as service:

@@ -20,17 +20,20 @@ ENTITIES = "UNWIND $keys AS key MATCH (e:Entity {key: key}) RETURN properties(e)
 MENTIONS_OF_ENTITIES = """
 UNWIND $keys AS key MATCH (:Entity {key: key})<-[:REFERS_TO]-(m)-[:IN_DOCUMENT]->(d)
 RETURN key, d.id AS document, m.spans AS spans"""
-NAMED_IN_DOCUMENTS = """
-UNWIND $ids AS id MATCH (:Document {id: id})<-[:IN_DOCUMENT]-(m)
+NAMED_IN_PASSAGES = """
+UNWIND $rows AS row MATCH (:Document {id: row.document})<-[:IN_DOCUMENT]-(m)
 WHERE NOT m.type IN ['Date', 'Quantity']
+  AND any(at IN m.spans WHERE at > row.start AND at <= row.end)
 MATCH (m)-[:REFERS_TO]->(e)
-RETURN id AS document, e.key AS key, m.type AS type, m.aliases AS aliases, e.name AS name,
-       m.spans AS spans"""
+RETURN DISTINCT row.document AS document, e.key AS key, m.type AS type, m.aliases AS aliases,
+       e.name AS name, m.spans AS spans"""
 
 _ENDS = """s.key AS subject_key, s.id AS subject_id, s.name AS subject, o.key AS object_key,
        o.id AS object_id, o.name AS object"""
-CLAIMS = f"""
-UNWIND $ids AS id MATCH (d:Document {{id: id}})<-[:IN_DOCUMENT]-(m)-[r:CLAIMS]->(n)
+CLAIMS_IN_PASSAGES = f"""
+UNWIND $rows AS row MATCH (d:Document {{id: row.document}})<-[:IN_DOCUMENT]-(m)-[r:CLAIMS]->(n)
+WHERE any(at IN r.spans WHERE at > row.start AND at <= row.end)
+WITH DISTINCT d, m, r, n
 MATCH (m)-[:REFERS_TO]->(s) MATCH (n)-[:REFERS_TO]->(o)
 RETURN {_ENDS}, r.relation AS relation, r.confidence AS surety, false AS inferred, {PREMISE}"""
 INFERRED = f"""

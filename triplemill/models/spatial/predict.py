@@ -10,11 +10,13 @@ import numpy as np
 from triplemill.models.annotations import Mention
 from triplemill.models.head_sets import SPATIAL
 from triplemill.models.heads import Head
+from triplemill.models.korean.reading import KoreanReading
 from triplemill.models.reading import Reading
 from triplemill.models.spatial.annotations import Element, Link, Scene
 from triplemill.models.spatial.elements import decode_elements
 from triplemill.models.spatial.inputs import element_inputs, link_inputs, token_looks
 from triplemill.models.spatial.links import decode_links
+from triplemill.models.spatial.particles import by_particles
 from triplemill.models.trunk.spec import BuiltTrunk
 
 WINDOW = 512
@@ -54,7 +56,8 @@ class SpatialFinder:
                 )
                 participants |= {a + earlier: b + earlier for a, b in scene.participants.items()}
             elements += (Element(a + first, b + first, kind) for a, b, kind in own)
-        return Scene(elements, links, participants)
+        whole = Scene(elements, links, participants)
+        return by_particles(reading, whole) if isinstance(reading, KoreanReading) else whole
 
 
 def windows(reading: Reading, size: int, shift: int = 0) -> Iterator[tuple[int, int]]:

@@ -147,16 +147,20 @@ export class Atlas {
     }
     const own = [];
     const chosen = this.#marks.filter(({ feature }) => feature === this.#chosen);
-    for (const { feature, at } of [...this.#marks.toReversed(), ...chosen]) {
+    const linesLast = this.#marks.toReversed().sort((one, other) => one.at.length - other.at.length);
+    for (const { feature, at } of [...linesLast, ...chosen]) {
       const [from, to] = at.map(project);
       const colour = feature === this.#chosen ? CHOSEN : to ? ROUTE : COLOURS.Place;
       Object.assign(pen, { fillStyle: colour, strokeStyle: colour, lineWidth: 1.5 });
       if (to) arrow(pen, from, to);
       else if (isInView(from)) {
         pen.beginPath();
-        pen.arc(...from, 4 + Math.log(feature.properties.documents), 0, 2 * Math.PI);
-        if (feature.geometry.type === "Point") pen.fill();
-        else pen.stroke();
+        pen.arc(...from, 3 + Math.log(feature.properties.documents), 0, 2 * Math.PI);
+        if (feature.geometry.type === "Point") {
+          pen.fill();
+          Object.assign(pen, { strokeStyle: "#fff", lineWidth: 0.5 });
+        }
+        pen.stroke();
         own.push([feature.properties.name, from, INK]);
       }
     }

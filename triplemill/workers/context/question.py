@@ -49,6 +49,11 @@ class Phrase(NamedTuple):
     end: int
     written: str
 
+    def is_common(self, usage: str) -> bool:
+        """Whether no capital marks it as a name, and `usage` has it in lower case."""
+        is_unmarked = self.written[0 if self.start else 1 :].islower()
+        return is_unmarked and spaced_words(self.written.lower()) in usage
+
     @property
     def title_keys(self) -> set[str]:
         return {plain(self.written), plain(without_possessive(self.written))}
@@ -74,6 +79,10 @@ class Question:
     def asks_for(self, relation: str) -> bool:
         own = relation.replace("_", " ").replace("PLACE", "").replace("DATE", "")
         return not self.stems.isdisjoint(stems(f"{own} {ASKED_BY.get(relation, '')}"))
+
+
+def spaced_words(text: str) -> str:
+    return f" {' '.join(WORD.findall(text))} "
 
 
 def stems(text: str) -> set[str]:

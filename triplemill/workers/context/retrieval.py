@@ -1,20 +1,18 @@
 """Ranks passages: those about what the question names, those that they lead to, and the alike."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
-from triplemill.graph.cypher import identity
 from triplemill.graph.cypher import passages as cypher
-from triplemill.graph.identity.profiles import mention_counts
-from triplemill.graph.match_keys import MatchKeys
 from triplemill.graph.store import Row, Run
 from triplemill.models.arrays import Floats
 from triplemill.models.passages.index import Passage, PassageIndex
 from triplemill.models.passages.words import title_key
 from triplemill.schemas.context import Reason
 from triplemill.schemas.ontology import EntityType
-from triplemill.workers.context.question import Phrase, Question, longest, phrases, stems
+from triplemill.workers.context import names
+from triplemill.workers.context.question import Question, longest, phrases, spaced_words, stems
 
 HITS = 40
 BY_WORDS = 0.6
@@ -24,9 +22,11 @@ MOST_LINKED_MENTIONS = 12
 """An entity that more documents name leads only to those that have it for their title."""
 MOST_SOURCES = 4
 LEAD_CHARACTERS = 40
-ALIKE, TITLED, NAMESAKE, MENTIONING = 0.6, 1.0, 0.6, 0.75
+# The best passage with a named title scores 1. A link passes on a share of its source's score.
+ALIKE, RIVALLED = 0.6, 0.6
 LINKED, BY_FACT, BY_ASKED_FACT, BY_LEAD, BY_PERSON, BY_LIKENESS = 0.4, 0.1, 0.25, 0.1, 0.1, 0.25
-UNTITLED_LINK, HUB_LINK = 0.8, 0.6
+NOT_ABOUT_IT, VAGUE, MOST_PASSED_ON = 0.8, 0.6, 0.98
+Links = Iterator[tuple[Passage, float]]
 
 
 class Ranked(NamedTuple):
@@ -44,157 +44,96 @@ class Retrieval:
         self.ranks: dict[Passage, Ranked] = {}
         self.entities: set[str] = set()
         """The keys of those that the question names."""
-        self.names_something = False
-        for passage, likeness in self._likeness({*self._by_words, *nearest}).items():
+        for passage, likeness in self._likeness([*self._by_words, *nearest]).items():
             self._offer(passage, ALIKE * likeness, "similar")
 
     def best(self, count: int) -> list[Passage]:
-        return sorted(
-            self.ranks, key=lambda one: (-self.ranks[one].score, one.document, one.start)
-        )[:count]
+        def order(passage: Passage) -> tuple[float, str, int]:
+            return -self.ranks[passage].score, passage.document, passage.start
 
-    def follow_names(self) -> None:
-        """A question in lower case may name things with any of its words."""
-        text = self._question.text
+        return sorted(self.ranks, key=order)[:count]
+
+    def follow_names(self) -> bool:
+        """Whether the question names anything. Failing capitals, any of its words may."""
+        usage = spaced_words(" ".join(one.text for one in self._by_words))
         for any_case in (False, True):
-            candidates = set(phrases(text, any_case))
-            titled, named = self._titled(candidates), self._entities(candidates)
+            every = phrases(self._question.text, any_case)
+            likely = {one for one in every if not one.is_common(usage)}
+            titled, named = (
+                names.titled(self._index, likely),
+                names.entities_named(self._run, likely),
+            )
             if found := longest(titled.keys() | named.keys()):
                 break
-        self.names_something = bool(found)
         self.entities = {key for phrase in found for key in named.get(phrase, ())}
-        mentioning = self._mentioning(self.entities, MOST_MENTIONS)
-        likeness = self._likeness(
-            {one for own in (*titled.values(), *mentioning.values()) for one in own}
-        )
+        mentioning = names.mentioning(self._run, self._index, self.entities, MOST_MENTIONS)
+        likeness = self._likeness(chain(*titled.values(), *mentioning.values()))
         for phrase in found:
-            own = sorted(
-                titled.get(phrase, ()), key=lambda one: -likeness[one] - 0.2 * (not one.start)
-            )
-            for at, passage in enumerate(own):
-                self._offer(
-                    passage, NAMESAKE * (0.6 + 0.6 * likeness[passage]) if at else TITLED, "named"
-                )
+            about = titled.get(phrase, [])
+            for passage in about:
+                self._offer(passage, RIVALLED * 0.6 * (1 + likeness[passage]), "named")
+            if about:
+                self._offer(max(about, key=lambda one: likeness[one] + _opening(one)), 1, "named")
+            share = RIVALLED if about else 1
             for passage in (one for key in named.get(phrase, ()) for one in mentioning[key]):
-                self._offer(
-                    passage,
-                    (NAMESAKE if own else TITLED) * (0.3 + 0.7 * likeness[passage]),
-                    "named",
-                )
+                self._offer(passage, share * (0.3 + 0.7 * likeness[passage]), "named")
+        return bool(found)
 
     def follow_links(self) -> None:
         """From the best passages so far to those about what they name."""
         sources = {one: self.ranks[one].score for one in self.best(MOST_SOURCES)}
-        ids = sorted({one.document for one in sources})
-        mentions, claims = (
-            self._run(each, ids=ids) for each in (cypher.NAMED_IN_DOCUMENTS, cypher.CLAIMS)
-        )
-        keys = {row["key"] for row in mentions} - self.entities
-        mentioning = self._mentioning(keys, MOST_LINKED_MENTIONS)
+        mentions = names.in_passages(self._run, cypher.NAMED_IN_PASSAGES, sources)
+        mentions = [row for row in mentions if row["key"] not in self.entities]
+        claims = names.in_passages(self._run, cypher.CLAIMS_IN_PASSAGES, sources)
+        keys = {row["key"] for row in mentions}
+        mentioning = names.mentioning(self._run, self._index, keys, MOST_LINKED_MENTIONS)
         links = [
             (passage, score, weight)
             for source, score in sources.items()
-            for passage, weight in self._links(source, mentions, claims, mentioning)
-            if passage.document != source.document
-        ]
-        likeness = self._likeness({passage for passage, *_ in links})
-        for passage, score, weight in links:
-            self._offer(
-                passage, score * min(weight + BY_LIKENESS * likeness[passage], 0.98), "linked"
+            for passage, weight in chain(
+                self._by_titles(source), self._by_entities(source, mentions, claims, mentioning)
             )
+            if passage != source
+        ]
+        likeness = self._likeness(passage for passage, *_ in links)
+        for passage, score, weight in links:
+            share = min(weight + BY_LIKENESS * likeness[passage], MOST_PASSED_ON)
+            self._offer(passage, score * share, "linked")
 
-    def _links(
+    def _by_titles(self, source: Passage) -> Links:
+        """These hold where the mention head has missed a name."""
+        titled = names.titled(self._index, set(phrases(source.text)))
+        for phrase in longest(set(titled)):
+            weight = LINKED + self._lead(source, phrase.start)
+            weight *= 1 if " " in phrase.written else VAGUE
+            yield from ((one, weight * _opening(one)) for one in titled[phrase])
+
+    def _by_entities(
         self,
         source: Passage,
         mentions: Sequence[Row],
         claims: Sequence[Row],
-        mentioning: dict[str, list[Passage]],
-    ) -> Iterator[tuple[Passage, float]]:
-        def lead(start: int) -> float:
-            """As "directed by" before a name, when the question asks for a director."""
-            words = source.text[max(start - LEAD_CHARACTERS, 0) : start]
-            return BY_LEAD * (
-                not (stems(words) - stems(source.title)).isdisjoint(self._question.stems)
-            )
-
-        titled = self._titled(set(phrases(source.text)))
-        for phrase in longest(set(titled)):
-            yield from (
-                (
-                    one,
-                    _opening(one)
-                    * (LINKED + lead(phrase.start))
-                    * (1 if " " in phrase.written else HUB_LINK),
-                )
-                for one in titled[phrase]
-            )
+        mentioning: Mapping[str, Sequence[Passage]],
+    ) -> Links:
+        stated = [one for one in claims if one["document"] == source.document]
         for row in mentions:
-            starts = [at for at in row["spans"][::2] if source.start <= at < source.end]
-            if row["document"] != source.document or not starts or row["key"] not in mentioning:
+            if not (starts := names.starts_in(source, row)):
                 continue
-            facts = [
-                one["relation"]
-                for one in claims
-                if one["document"] == source.document and one["object_key"] == row["key"]
-            ]
-            weight = LINKED + max(lead(at - source.start) for at in starts)
-            weight += BY_FACT * bool(facts) + BY_ASKED_FACT * any(
-                map(self._question.asks_for, facts)
-            )
-            weight += BY_PERSON * (row["type"] == EntityType.PERSON)
+            facts = [one["relation"] for one in stated if one["object_key"] == row["key"]]
+            is_asked = any(map(self._question.asks_for, facts))
+            is_person, others = row["type"] == EntityType.PERSON, mentioning[row["key"]]
+            weight = LINKED + max(self._lead(source, at) for at in starts)
+            weight += BY_FACT * bool(facts) + BY_ASKED_FACT * is_asked + BY_PERSON * is_person
             about = self._index.titled(map(title_key, {row["name"], *row["aliases"]}))
-            is_hub = not mentioning[row["key"]] and row["type"] != EntityType.PERSON
-            yield from (
-                (one, _opening(one) * weight * (HUB_LINK if is_hub else 1)) for one in about
-            )
-            share = (
-                UNTITLED_LINK
-                * (HUB_LINK if about else 1)
-                / len(mentioning[row["key"]] or [0]) ** 0.15
-            )
-            yield from ((one, share * weight) for one in mentioning[row["key"]])
+            share = 1 if others or is_person else VAGUE
+            yield from ((one, weight * share * _opening(one)) for one in about)
+            share = NOT_ABOUT_IT * (VAGUE if about else 1)
+            yield from ((one, weight * share / len(others) ** 0.15) for one in others)
 
-    def _titled(self, candidates: Collection[Phrase]) -> dict[Phrase, list[Passage]]:
-        keys = {phrase: phrase.title_keys for phrase in candidates}
-        by_key = defaultdict(list)
-        for passage in self._index.titled(set().union(*keys.values())):
-            by_key[passage.title_key].append(passage)
-        found = {
-            phrase: [one for key in sorted(own) for one in by_key[key]]
-            for phrase, own in keys.items()
-        }
-        return {phrase: own for phrase, own in found.items() if own}
-
-    def _entities(self, candidates: Collection[Phrase]) -> dict[Phrase, set[str]]:
-        keys, index = {phrase: phrase.name_keys for phrase in candidates}, MatchKeys(self._run)
-        index.load(set().union(*keys.values()))
-        profiles = {
-            phrase: {one for key in own for one in index.holders(key)}
-            for phrase, own in keys.items()
-        }
-        rows = self._run(identity.PROFILES, keys=sorted(set().union(*profiles.values())))
-        entity = {row["key"]: row["entity"] for row in rows}
-        return {
-            phrase: {entity[one] for one in own & entity.keys()}
-            for phrase, own in profiles.items()
-            if own
-        }
-
-    def _mentioning(self, keys: set[str], most: int) -> dict[str, list[Passage]]:
-        """None for an entity that more than `most` documents name."""
-        small = [key for key, count in mention_counts(self._run, keys).items() if count <= most]
-        rows = self._run(cypher.MENTIONS_OF_ENTITIES, keys=small)
-        passages = defaultdict(list)
-        for passage in self._index.of_documents({row["document"] for row in rows}):
-            passages[passage.document].append(passage)
-        found: dict[str, list[Passage]] = {key: [] for key in keys}
-        for row in rows:
-            starts = row["spans"][::2] or [0]
-            own = passages[row["document"]]
-            found[row["key"]] += (
-                one for one in own if any(one.start <= at < one.end for at in starts)
-            )
-        return found
+    def _lead(self, source: Passage, start: int) -> float:
+        """For "directed by" before a name, when the question asks for a director."""
+        before = stems(source.text[max(start - LEAD_CHARACTERS, 0) : start]) - stems(source.title)
+        return BY_LEAD if before & self._question.stems else 0
 
     def _likeness(self, passages: Iterable[Passage]) -> dict[Passage, float]:
         """About 1 for the corpus's most alike."""
@@ -214,4 +153,4 @@ class Retrieval:
 
 def _opening(passage: Passage) -> float:
     """A document's first passage says most about its subject."""
-    return UNTITLED_LINK if passage.start else 1
+    return NOT_ABOUT_IT if passage.start else 1
