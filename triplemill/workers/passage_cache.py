@@ -63,7 +63,7 @@ def _catch_up(index: PassageIndex, run: Run, encoder: str, deleted: str | None) 
     if not is_same or had["revision"] > now["revision"]:
         index.clear()
         had = {"revision": 0, "deletions": now["deletions"]}
-    if deleted is not None and now["deletions"] == had["deletions"] + 1:
+    if deleted and now["deletions"] == had["deletions"] + 1 and index.of_documents([deleted]):
         index.remove([deleted])
     elif now["deletions"] != had["deletions"]:
         index.remove(index.documents() - {row["id"] for row in run(lookups.DOCUMENT_IDS)})
