@@ -33,6 +33,7 @@ def located(marked):
         ("[Tokyo], [China] and [India] agreed.", "JP.40"),
         ("[Córdoba] is a city in [Argentina].", "AR.05"),
         ("[Georgia] lies north of [Florida] and has [Atlanta] for its capital.", "US.GA"),
+        ("[Funchal] is a week from [Oslo] by sea.", "PT.10"),
         ("[광주]는 큰 도시이다.", "KR.18"),
         ("[경기도 광주시]에 산다.", "KR.13"),
         ("[서울특별시]에 산다.", "KR.11"),

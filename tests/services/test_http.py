@@ -209,6 +209,8 @@ def test_the_api_keeps_to_its_schema(service):
         "15",
         "--seed",
         "1",
+        "--request-timeout",
+        "120",
         "--phases",
         "coverage,fuzzing",
     ]

@@ -18,8 +18,8 @@ FAME = 1.25
 """How often a town is named grows faster than its population."""
 LEAST_POPULATION = 500
 UNLISTED = 20_000**FAME
-ABROAD = 10
-"""An unlisted place is likelier, against one in a country that the text is not set in."""
+ABROAD, BORROWING = 10, ("AU", "CA", "NZ", "US", "ZA")
+"""Towns in these are often named after places elsewhere, which a text set elsewhere may mean."""
 BY_LEVEL = {Level.TOWN: 1, Level.PROVINCE: 0.3, Level.COUNTRY: 3, Level.CONTINENT: 1}
 CAPITAL, OTHER_NAME, NAMED_AFTER_ITS_TOWN = 5, 0.1, 0.01
 NAMED_COUNTRY, NAMED_PROVINCE, NEARBY_TOWN, SAME_COUNTRY = 20, 200, 60, 5
@@ -116,7 +116,9 @@ def _choose(toponym: Toponym, context: Context) -> Location | None:
     best = max(there, key=lambda one: (one[1] in usual and one[0] > UNLISTED, one))[1]
     share = sum(weight for weight, _ in there)
     is_abroad = context.known.keys() - {toponym.key} and context.support(toponym.key, best) == 1
-    total = UNLISTED * (ABROAD if is_abroad else 1) + sum(weight for weight, _ in weights)
+    total = UNLISTED * (ABROAD if is_abroad and best.country in BORROWING else 1) + sum(
+        weight for weight, _ in weights
+    )
     return best if share >= LEAST_SHARE * total else None
 
 
