@@ -31,7 +31,8 @@ def child_at_work(store, workers, document=None):
     }
     running = "MATCH (t:Task {status: 'running'}) RETURN t.document AS id, t.worker AS worker"
     for row in list(store.read(running)):
-        child = own.get(int(row["worker"].rpartition(":")[2]))
+        # A task can end between the match and the reading of its properties.
+        child = row["worker"] and own.get(int(row["worker"].rpartition(":")[2]))
         if child and document in (None, row["id"]):
             return child
     return None
