@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from triplemill.graph.cypher import inference as cypher
 from triplemill.graph.evidence import Evidence, FactKey, digest
-from triplemill.graph.facts import by_relation, claims_of
+from triplemill.graph.facts import by_relation, claims_of, fact_of
 from triplemill.graph.identity.profiles import mention_counts
-from triplemill.graph.inferences import drop_inferences, fact_of, task_row
+from triplemill.graph.inferences import drop_inferences, task_row
 from triplemill.graph.rejected import all_rejected_facts
 from triplemill.graph.store import Row, Run
 from triplemill.schemas.batches import batches

@@ -52,7 +52,7 @@ def settle_facts(
     recounted, dropped = set(doubtful), set()
     shrinking: dict[FactKey, Row] = {fact: {} for fact in lost.keys() - doubtful}
     for row in by_relation(run, cypher.totals_of_facts, shrinking):
-        fact = FactKey(row["subject"], row["relation"], row["object"])
+        fact = fact_of(row)
         loss, gain = _totals(lost[fact]), changes.get(fact, _totals([]))
         if loss["support"] == row["support"]:
             dropped.add(fact)
@@ -116,3 +116,7 @@ def by_relation(
             rows=[{**fact._asdict(), **facts[fact]} for fact in own],
         )
     ]
+
+
+def fact_of(row: Row) -> FactKey:
+    return FactKey(row["subject"], row["relation"], row["object"])

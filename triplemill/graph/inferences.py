@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from triplemill.graph.cypher import facts
 from triplemill.graph.cypher import inference as cypher
 from triplemill.graph.evidence import FactKey
-from triplemill.graph.facts import by_relation
+from triplemill.graph.facts import by_relation, fact_of
 from triplemill.graph.store import Row, Run
 from triplemill.schemas.chains import CHAINED, CHAINS
 
@@ -60,7 +60,3 @@ def drop_inferences(run: Run, rows: list[Row]) -> None:
     if rows:
         by_relation(run, facts.delete_facts, {fact_of(row): {} for row in rows})
         run(cypher.DELETE, ids=sorted({row["id"] for row in rows}))
-
-
-def fact_of(row: Row) -> FactKey:
-    return FactKey(row["subject"], row["relation"], row["object"])
