@@ -76,10 +76,12 @@ def _put_within(narrow: Toponym, wide: Toponym) -> None:
 
 def _parts(gazetteer: Gazetteer, text: str, start: int, end: int) -> list[Toponym]:
     whole = _toponym(gazetteer, text, start, end)
+    if whole.namesakes:
+        return [whole]
     is_korean = HANGUL.search(whole.key)
     pieces = re.finditer(r"\S+" if is_korean else r"[^,\s][^,]*", text[start:end])
     parts = [_toponym(gazetteer, text, start + one.start(), start + one.end()) for one in pieces]
-    if whole.namesakes or len(parts) < 2:
+    if len(parts) < 2:
         return [whole]
     # In "서울 광장" the last word is no place, and in "미국 조지아" it is.
     return parts[::-1] if is_korean else parts
