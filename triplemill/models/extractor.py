@@ -171,7 +171,7 @@ def _log_once(warning: str) -> None:
 
 
 def _fact(document: Document, reading: Reading, claim: Claim) -> Fact:
-    spans = [reading.body_span(*reading.sentence_bounds[at : at + 2]) for at in claim.sentences]
+    spans = [reading.sentence_span(at) for at in claim.sentences]
     return Fact(
         subject=f"e{claim.subject}",
         relation=claim.relation.name,

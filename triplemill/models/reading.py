@@ -52,6 +52,9 @@ class Reading:
         """Offsets into the body. They are negative for tokens of the title."""
         return int(self.starts[first]) - self.body_start, int(self.ends[stop - 1]) - self.body_start
 
+    def sentence_span(self, sentence: int) -> tuple[int, int]:
+        return self.body_span(*self.sentence_bounds[sentence : sentence + 2])
+
     def name_end(self, first: int, stop: int) -> int:
         """Where in `text` the name that these tokens hold ends."""
         return int(self.ends[stop - 1])

@@ -36,7 +36,7 @@ def _link(document: Document, reading: Reading, scene: Scene, link: Link) -> Spa
     sentences = sorted(
         {reading.sentence_of[scene.elements[at].first] for at in link.roles.values()}
     )
-    spans = [reading.body_span(*reading.sentence_bounds[at : at + 2]) for at in sentences]
+    spans = [reading.sentence_span(at) for at in sentences]
     return SpatialLink(
         type=link.type,
         relation=link.relation or None,
