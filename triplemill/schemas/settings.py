@@ -1,5 +1,6 @@
 """Settings, read from TRIPLEMILL_* environment variables."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -36,6 +37,11 @@ class Settings(BaseSettings):
     base_iri: str = Field(
         "http://localhost:8000/", pattern=r"^[A-Za-z][A-Za-z0-9+.-]*:[^\s<>\"{}|\\^`#]*[/:]$"
     )
+
+
+def cache_name(neo4j_uri: str) -> str:
+    """What this machine calls its cached indexes of that graph."""
+    return hashlib.sha256(neo4j_uri.encode()).hexdigest()[:12]
 
 
 def load_settings() -> Settings:

@@ -1,6 +1,5 @@
 """This machine's index of the graph's KB, built when it is first needed."""
 
-import hashlib
 import shutil
 from collections.abc import Iterable
 from contextlib import closing
@@ -14,7 +13,7 @@ from triplemill.graph import kb
 from triplemill.graph.opening import open_store
 from triplemill.graph.store import Store
 from triplemill.schemas.kb import KbEntry
-from triplemill.schemas.settings import Settings
+from triplemill.schemas.settings import Settings, cache_name
 from triplemill.workers.pipeline import linking_heads
 
 if TYPE_CHECKING:
@@ -28,8 +27,7 @@ class KbCache:
         self._settings = settings
         self.folder = settings.data / "kb"
         if settings.neo4j_uri:
-            graph = hashlib.sha256(settings.neo4j_uri.encode()).hexdigest()[:12]
-            self.folder = settings.cache / "kb" / graph
+            self.folder = settings.cache / "kb" / cache_name(settings.neo4j_uri)
 
     def current(self, store: Store) -> "OpenKb | None":
         summary = kb.current_kb(store)

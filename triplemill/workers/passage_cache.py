@@ -1,6 +1,5 @@
 """This machine's index of the graph's passages. It catches up with the graph when it is used."""
 
-import hashlib
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,7 +16,7 @@ from triplemill.models.passages.index import IndexedDocument, PassageIndex
 from triplemill.schemas.batches import batches
 from triplemill.schemas.errors import StoreError
 from triplemill.schemas.passages import Passages
-from triplemill.schemas.settings import Settings
+from triplemill.schemas.settings import Settings, cache_name
 
 DOCUMENTS_PER_READ = 200
 _opening = Lock()
@@ -27,8 +26,7 @@ _open: WeakKeyDictionary[Store, PassageIndex] = WeakKeyDictionary()
 def index_path(settings: Settings) -> Path:
     if not settings.neo4j_uri:
         return settings.data / "passages.sqlite"
-    graph = hashlib.sha256(settings.neo4j_uri.encode()).hexdigest()[:12]
-    return settings.cache / "passages" / f"{graph}.sqlite"
+    return settings.cache / "passages" / f"{cache_name(settings.neo4j_uri)}.sqlite"
 
 
 @contextmanager
