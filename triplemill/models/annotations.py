@@ -46,6 +46,8 @@ class Cluster:
     mentions: tuple[Mention, ...]
     pronouns: tuple[int, ...] = ()
     location: Location | None = None
+    name: str = ""
+    """If it is not among its mentions."""
 
     @cached_property
     def label(self) -> str:

@@ -28,7 +28,7 @@ def describe(identifier: str, reading: Reading, cluster: Cluster, today: date | 
         for first, stop in in_body + in_title
     ]
     topic = re.sub(r" \(.*\)$", "", tidy(reading.text[: reading.body_start]))
-    name = topic if topic in names else _fullest(names).removeprefix("the ")
+    name = cluster.name or (topic if topic in names else _fullest(names).removeprefix("the "))
     value: str | int | float | None = None
     unit = None
     if cluster.type == EntityType.DATE:

@@ -19,6 +19,9 @@ from triplemill.models.places.gazetteer import shared_gazetteer
 from triplemill.models.places.locating import locate
 from triplemill.models.reading import Reading
 from triplemill.models.recipe import Recipe
+from triplemill.models.review.assertion import asserted
+from triplemill.models.review.conflicts import Conflicts
+from triplemill.models.review.nationalities import settle_nationalities
 from triplemill.models.spatial.annotations import Scene
 from triplemill.models.spatial.describing import describe_scene
 from triplemill.models.spatial.predict import SpatialFinder
@@ -122,13 +125,18 @@ class Extractor:
         if self._second_opinion:
             claims = self._second_opinion.review(language, reading, clusters, claims)
         claims = [claim for claim in claims if claim.confidence >= analyser.threshold]
+        claims = asserted(language, reading, clusters, claims)
+        claims = Conflicts(self._gazetteer, reading, clusters).resolved(claims)
         clusters = own.with_further(reading, clusters, further)
         claims += own.find_claims(reading, clusters)
         found = Analysis(reading, clusters, claims, scene)
         if self._asker and language == "en":
             occasions = list(find_occasions(reading, clusters))
             found.claims += self._asker.ask(reading, found.clusters, occasions)
-        found.claims, found.warnings = surest(found.claims), self._warnings(language)
+        found.clusters, found.claims = settle_nationalities(
+            self._gazetteer, reading, found.clusters, surest(found.claims)
+        )
+        found.warnings = self._warnings(language)
         found.warnings += [OTHER_TRUNK] * (not is_spatial)
         for warning in found.warnings:
             _log_once(warning)

@@ -10,7 +10,7 @@ from triplemill.schemas.errors import ModelError
 from triplemill.schemas.user_schema import Schema
 
 # Raise it when a change to the code gives other extractions, so that `ingest` redoes old ones.
-REVISION = 3
+REVISION = 4
 
 
 @dataclass(frozen=True)

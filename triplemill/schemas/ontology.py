@@ -38,6 +38,7 @@ class Relation:
     domain: frozenset[str] = frozenset(NAMED_TYPES)
     range: frozenset[str] = frozenset(EntityType)
     inverse: str | None = None
+    is_single: bool = False
     klue: tuple[str, ...] = ()
     klue_narrower: tuple[str, ...] = ()
     korean_only: bool = False
@@ -52,6 +53,7 @@ RELATIONS = {
         domain=frozenset(map(EntityType, table["domain"])),
         range=frozenset(map(EntityType, table["range"])),
         inverse=table.get("inverse"),
+        is_single=table.get("single", False),
         klue=tuple(table.get("klue", ())),
         klue_narrower=tuple(table.get("klue_narrower", ())),
         korean_only=table.get("korean_only", False),

@@ -1,0 +1,1 @@
+"""Rules that take nonsense out of the heads' claims."""

@@ -1,0 +1,119 @@
+"""Drops the claims that cannot hold beside a surer claim, or beside the gazetteer."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+
+from triplemill.models.annotations import Claim, Cluster
+from triplemill.models.places.gazetteer import Gazetteer
+from triplemill.models.places.location import Level
+from triplemill.models.reading import Reading
+from triplemill.models.relations.geography import Meanings, meanings
+from triplemill.models.relations.inputs import longest_name
+from triplemill.schemas.ontology import EntityType
+
+COUNTRY, CONTINENT = "P17", "P30"
+INNER_FIRST = ("P131", COUNTRY, CONTINENT, "P1376")
+OUTER_FIRST = ("P150", "P36")
+ADDRESS_GAP = re.compile(r"[\s,(]*(?:(?:in|near|now|of|the|then|present-day|의)\b[\s,]*)*")
+NUMBER = re.compile(r"\d+")
+
+
+class Conflicts:
+    """Those of one document."""
+
+    def __init__(self, gazetteer: Gazetteer, reading: Reading, clusters: Sequence[Cluster]) -> None:
+        self._reading, self._clusters = reading, clusters
+
+        @cache
+        def meanings_of(index: int) -> Meanings | None:
+            return meanings(gazetteer, reading, clusters[index])
+
+        self._meanings = meanings_of
+
+    def resolved(self, claims: Sequence[Claim]) -> list[Claim]:
+        claims = [claim for claim in claims if not self._is_misplaced(claim)]
+        beaten = {claim.key for claim in self._beaten(claims)}
+        return [claim for claim in claims if claim.key not in beaten]
+
+    def _is_misplaced(self, claim: Claim) -> bool:
+        if not (ends := _nesting(claim)):
+            return False
+        place, outer = self._clusters[ends[0]].location, self._meanings(ends[1])
+        if outer is None:
+            return False
+        levels = {one.level for one in outer.places}
+        if claim.relation.property == CONTINENT and Level.CONTINENT not in levels:
+            return True
+        if (
+            claim.relation.property == COUNTRY
+            and max(levels) == Level.CONTINENT
+            and Level.COUNTRY not in levels
+        ):
+            return True
+        if place is None or self._are_adjacent(*ends):
+            return False
+        if outer.places[0].level == Level.CONTINENT:
+            return not outer.places[0].reaches(place)
+        # Borders move and the gazetteer lacks namesakes, so one sentence with both is believed.
+        if len(claim.sentences) == 1:
+            return False
+        inner = self._meanings(ends[0])
+        is_region = outer.places[0].level > Level.TOWN
+        return bool(inner and is_region and inner.holders.isdisjoint(outer.regions))
+
+    def _beaten(self, claims: Sequence[Claim]) -> Iterator[Claim]:
+        """A person has one birthplace, though it lies in a province and a country."""
+        rivals = defaultdict(list)
+        for claim in claims:
+            if claim.relation.is_single:
+                rivals[claim.subject, claim.relation.name].append(claim)
+        nested = {frozenset(ends) for claim in claims if (ends := _nesting(claim))}
+        for own in rivals.values():
+            kept: list[int] = []
+            for claim in sorted(own, key=lambda claim: -claim.confidence):
+                if all(self._agree(claim.object, other, nested) for other in kept):
+                    kept.append(claim.object)
+                else:
+                    yield claim
+
+    def _agree(self, one: int, other: int, nested: set[frozenset[int]]) -> bool:
+        clusters = self._clusters[one], self._clusters[other]
+        if clusters[0].type == EntityType.DATE:
+            first, second = (set(NUMBER.findall(longest_name(self._reading, x))) for x in clusters)
+            return first <= second or second <= first
+        if clusters[0].type != EntityType.PLACE:
+            return False
+        if frozenset((one, other)) in nested or self._are_adjacent(one, other):
+            return True
+        here, there = self._meanings(one), self._meanings(other)
+        return bool(
+            here and there and (here.holders & there.regions or there.holders & here.regions)
+        )
+
+    def _are_adjacent(self, one: int, other: int) -> bool:
+        return not self._addresses[one].isdisjoint(self._addresses[other])
+
+    @cached_property
+    def _addresses(self) -> dict[int, set[int]]:
+        """For each place, the runs of places' names that it stands in, as "Lyon, Rhône, France"."""
+        named = sorted(
+            (first, stop, index)
+            for index, cluster in enumerate(self._clusters)
+            if cluster.type == EntityType.PLACE
+            for first, stop, *_ in cluster.mentions
+        )
+        addresses, run, end = defaultdict(set), 0, 0
+        for first, stop, index in named:
+            run += not ADDRESS_GAP.fullmatch(self._reading.text, end, self._reading.starts[first])
+            addresses[index].add(run)
+            end = self._reading.name_end(first, stop)
+        return addresses
+
+
+def _nesting(claim: Claim) -> tuple[int, int] | None:
+    """The inner end and the outer one, if it says that one lies in the other."""
+    if claim.relation.property in INNER_FIRST:
+        return claim.subject, claim.object
+    return (claim.object, claim.subject) if claim.relation.property in OUTER_FIRST else None
