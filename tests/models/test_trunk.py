@@ -32,7 +32,9 @@ def test_int8_stays_close_to_fp32(extractor, text):
     config = json.loads((source / "config.json").read_bytes())
     exact = EncoderGraph(weight_reader(source), config, trunk.built.spec.taps).model()
     ids = trunk.tokenize(text).ids
-    [expected] = open_session(exact.SerializeToString()).run(["features"], trunk.embed(ids))
+    [expected] = open_session(exact.SerializeToString()).run(
+        ["features"], trunk.embed(trunk.frame(ids))
+    )
     assert centred_cosine(trunk.features(ids), expected[0, 1:-1]) > 0.98
 
 
@@ -40,7 +42,7 @@ def test_int8_stays_close_to_fp32(extractor, text):
 def test_a_cpu_without_vnni_gives_the_same_features(extractor, tmp_path):
     trunk = extractor.english.trunk
     ids = trunk.tokenize(ENGLISH[:76]).ids
-    np.save(tmp_path / "in.npy", trunk.embed(ids)["embeddings"])
+    np.save(tmp_path / "in.npy", trunk.embed(trunk.frame(ids))["embeddings"])
     script = f"""
 import numpy, onnxruntime
 session = onnxruntime.InferenceSession({str(trunk.folder / "encoder.onnx")!r})

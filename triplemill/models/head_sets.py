@@ -10,7 +10,8 @@ from triplemill.schemas.errors import ModelError
 
 MANIFEST, WEIGHTS, GRAPH = HEAD_FILES = ("head.json", "weights.safetensors", "graph.onnx")
 SHIPPED = Path(str(files("triplemill") / "heads"))
-ENGLISH = ("mentions", "coreference", "relations")
+INFORMED_RELATIONS = "informed-relations"
+ENGLISH = ("mentions", "coreference", "relations", INFORMED_RELATIONS)
 KOREAN_MENTIONS, KOREAN_RELATIONS = KOREAN = ("korean-mentions", "korean-relations")
 TYPING, LINKING = LINKER = ("typing", "linking")
 SPATIAL_ELEMENTS, SPATIAL_LINKS = SPATIAL = ("spatial-elements", "spatial-links")

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,10 +11,12 @@ import onnx
 from pydantic import BaseModel
 from safetensors.numpy import load_file
 
-from triplemill.models.arrays import Floats, Inputs
+from triplemill.models import eager
+from triplemill.models.arrays import Floats, Inputs, Network
 from triplemill.models.head_sets import GRAPH, HEAD_FILES, MANIFEST, WEIGHTS
+from triplemill.models.int8_maps import Int8Maps
 from triplemill.models.relations.confidence import Calibration
-from triplemill.models.runtime import Session, open_session
+from triplemill.models.runtime import open_session
 from triplemill.models.trunk.spec import BuiltTrunk
 from triplemill.schemas.errors import ModelError
 
@@ -33,13 +36,15 @@ class Manifest(BaseModel, frozen=True):
 
 
 class Head:
-    """A network served by ONNX Runtime."""
+    """A network served by ONNX Runtime, or by torch on another device."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, is_int8: bool = False) -> None:
         self.folder = folder
         try:
             self.manifest = read_manifest(folder, Manifest)
-            self._session = _open(folder)
+            weights = load_file(folder / WEIGHTS)
+            in_torch = eager.open_network(weights) if eager.is_chosen() else None
+            self._network = in_torch or _in_onnx_runtime(folder, weights, is_int8)
         except ModelError:
             raise
         except Exception as error:  # Four libraries, each with its own errors for a bad file.
@@ -47,12 +52,9 @@ class Head:
                 f"Cannot load the head in {folder} ({error}). Point TRIPLEMILL_HEADS at a folder "
                 "that `triplemill train` finished, or unset it."
             ) from error
-        self._inputs = [each.name for each in self._session.get_inputs()]
-        self._outputs = [each.name for each in self._session.get_outputs()]
 
     def __call__(self, inputs: Inputs) -> dict[str, Floats]:
-        values = self._session.run(None, {name: inputs[name] for name in self._inputs})
-        return dict(zip(self._outputs, values, strict=True))
+        return self._network(inputs)
 
     @property
     def calibration(self) -> Calibration:
@@ -90,12 +92,18 @@ def read_manifest(folder: Path, shape: type[Shape]) -> Shape:
     return shape.model_validate(stored)
 
 
-def _open(folder: Path) -> Session:
+def _in_onnx_runtime(folder: Path, weights: Mapping[str, Floats], is_int8: bool) -> Network:
     model = onnx.load_model_from_string((folder / GRAPH).read_bytes())
-    weights = load_file(folder / WEIGHTS)
     for value in list(model.graph.input):
         if value.name in weights:
             weight = weights[value.name].astype(np.float32)
             model.graph.initializer.append(onnx.numpy_helper.from_array(weight, value.name))
             model.graph.input.remove(value)
-    return open_session(model.SerializeToString())
+    if is_int8:
+        Int8Maps(weights).rewrite(model)
+    session = open_session(model.SerializeToString())
+    taken = [each.name for each in session.get_inputs()]
+    given = [each.name for each in session.get_outputs()]
+    return lambda inputs: dict(
+        zip(given, session.run(None, {name: inputs[name] for name in taken}), strict=True)
+    )

@@ -14,4 +14,6 @@ def open_session(model: Path | bytes) -> Session:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
-    return Session(model, options, providers=["CPUExecutionProvider"])
+    # The fused kernel takes six times as long as the two that it replaces.
+    slower = ["SkipLayerNormFusion"]
+    return Session(model, options, ["CPUExecutionProvider"], disabled_optimizers=slower)

@@ -27,6 +27,7 @@ class Settings(BaseSettings):
     schema_file: Path | None = Field(None, validation_alias="TRIPLEMILL_SCHEMA")
     second_opinion: Path | None = None
     threads: PositiveInt = Field(default_factory=_usable_cores)
+    device: str = Field("cpu", pattern=r"^(cpu|cuda(:[0-9]{1,2})?|torch-cpu)$")
     neo4j_uri: str | None = None
     neo4j_user: str = "neo4j"
     neo4j_password: SecretStr = SecretStr("")

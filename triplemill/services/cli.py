@@ -15,6 +15,7 @@ from triplemill.schemas.settings import load_settings
 from triplemill.services import correction_commands, kb_commands, model_commands, service_commands
 from triplemill.services.api import Graph
 from triplemill.services.context_command import context
+from triplemill.services.device_option import Device
 from triplemill.services.extracting import extract_many
 from triplemill.services.output import ReportFormat, RowFormat, printable, write_rows
 from triplemill.services.progress import show_failure
@@ -47,21 +48,21 @@ def _options(
 
 
 @app.command()
-def ingest(paths: Paths) -> None:
+def ingest(paths: Paths, _: Device = None) -> None:
     """Extract documents into the graph, replacing any with the same id."""
     with Graph() as graph:
         _finish(graph.ingest(*paths, progress=True))
 
 
 @app.command()
-def retry() -> None:
+def retry(_: Device = None) -> None:
     """Try the failed documents again, and finish any that are queued."""
     with Graph(create=False) as graph:
         _finish(graph.retry(progress=True))
 
 
 @app.command()
-def refresh() -> None:
+def refresh(_: Device = None) -> None:
     """Extract again the documents that are outdated by a change of heads or schema."""
     with Graph(create=False) as graph:
         _finish(graph.refresh(progress=True))
@@ -108,7 +109,7 @@ def copy(
 
 
 @app.command()
-def extract(paths: Paths) -> None:
+def extract(paths: Paths, _: Device = None) -> None:
     """Print each document's entities and facts as a line of JSON. Writes no graph."""
     failed = False
     for outcome in extract_many(*paths, progress=True):

@@ -10,6 +10,7 @@ import typer
 
 from triplemill.schemas.errors import InputError, ModelError
 from triplemill.schemas.settings import load_settings
+from triplemill.services.device_option import Device
 
 Limit = Annotated[
     int | None, typer.Option(min=1, help="Use only this many documents of each set, for a trial.")
@@ -62,6 +63,7 @@ def train(
     through_trunk: Annotated[
         bool, typer.Option("--through-trunk", help="For generative: its decoder reads the trunk.")
     ] = False,
+    _: Device = None,
 ) -> None:
     """Train heads. Run it again to resume."""
     if not find_spec("torch"):
@@ -119,6 +121,7 @@ def evaluate(
         Path | None, typer.Option(help="Score the generative model in this folder instead.")
     ] = None,
     limit: Limit = None,
+    _: Device = None,
 ) -> None:
     """Score the heads on Re-DocRED and print the figures as JSON. Run it again to resume."""
     if linking + korean + inference + bool(spatial or iso_space) + bool(generative) > 1:

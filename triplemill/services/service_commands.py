@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from triplemill.schemas.settings import load_settings
+from triplemill.services.device_option import Device
 
 
 def serve(
@@ -13,6 +14,7 @@ def serve(
         str, typer.Option(help="Any but loopback needs TRIPLEMILL_API_KEY.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    _: Device = None,
 ) -> None:
     """Serve the HTTP API. Without Redis it also extracts."""
     from triplemill.services.http.server import run_server
@@ -27,6 +29,7 @@ def worker(
     heartbeat: Annotated[
         Path | None, typer.Option(help="Touch this file while Redis and Neo4j answer.")
     ] = None,
+    _: Device = None,
 ) -> None:
     """Run a Celery worker that extracts queued documents."""
     from triplemill.workers.celery_worker import run_worker

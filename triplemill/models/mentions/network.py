@@ -33,7 +33,9 @@ class MentionNetwork(nn.Module):
         looks = self.shape(shapes) if shapes.ndim == 1 else self.shape(shapes).sum(1)
         states = self.dropout(self.context(self.projection(features) + looks, repeats))
         opening, closing, inner = self.span_parts(states).split(SPAN_WIDTH, dim=-1)
-        lengths = torch.arange(1, LONGEST_MENTION + 1, dtype=torch.float32)[:, None]
+        lengths = torch.arange(1, LONGEST_MENTION + 1, dtype=torch.float32, device=features.device)[
+            :, None
+        ]
         inner_mean = nn.functional.embedding(span_ends, inner).cumsum(1) / lengths
         ends = opening[:, None] + nn.functional.embedding(span_ends, closing)
         spans = self.output(torch.relu(ends + inner_mean + self.length.weight))

@@ -9,7 +9,9 @@ import numpy as np
 from triplemill.models.annotations import ENTITY_TYPES, Cluster
 from triplemill.models.arrays import Inputs, Ints
 from triplemill.models.names import likeness, parse_name
+from triplemill.models.places.gazetteer import Gazetteer
 from triplemill.models.reading import Reading
+from triplemill.models.relations.geography import geography
 
 DISTANCE_EDGES = np.array([1, 2, 3, 4, 6, 9, 13, 19, 28, 42, 64, 128])
 DISTANCES = 2 * len(DISTANCE_EDGES) + 1
@@ -45,7 +47,13 @@ def signed_bucket(distances: Ints) -> Ints:
     return buckets
 
 
-def relation_inputs(reading: Reading, clusters: Sequence[Cluster], passage: Passage) -> Inputs:
+def relation_inputs(
+    reading: Reading,
+    clusters: Sequence[Cluster],
+    passage: Passage,
+    gazetteer: Gazetteer | None = None,
+) -> Inputs:
+    """Without a gazetteer, only for a network that is not informed."""
     bounds = reading.sentence_bounds
     tokens = np.concatenate([np.arange(*bounds[at : at + 2]) for at in passage.sentences])
     sentence = np.searchsorted(passage.sentences, reading.sentence_of[tokens])
@@ -92,6 +100,7 @@ def relation_inputs(reading: Reading, clusters: Sequence[Cluster], passage: Pass
         "likeness": np.array([[likeness(one, two) for two in names] for one in names], np.float32),
         "in_sentence": in_sentence.astype(np.float32),
         "presence": (named_in + first_named_in + 3 * pronoun_in).astype(np.int64),
+        **({"geography": geography(gazetteer, reading, chosen)} if gazetteer else {}),
     }
 
 

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from triplemill.models.annotations import ENTITY_TYPES
 from triplemill.models.names import LIKENESS_FEATURES
+from triplemill.models.relations.geography import GEOGRAPHY_FEATURES
 from triplemill.models.relations.inputs import PLACES, RANKS, TOKEN_TAGS
 from triplemill.models.relations.layers import (
     WIDTH,
@@ -25,7 +26,8 @@ DROPOUT = 0.2
 
 
 class RelationNetwork(nn.Module):
-    def __init__(self, trunk_width: int, labels: int) -> None:
+    def __init__(self, trunk_width: int, labels: int, is_informed: bool = False) -> None:
+        """An informed one also reads `geography`, and has a third layer to follow it through."""
         super().__init__()
         self.projection = TrunkProjection(trunk_width, WIDTH, TRUNK_DROPOUT)
         self.tag = embedding(TOKEN_TAGS, WIDTH)
@@ -40,7 +42,8 @@ class RelationNetwork(nn.Module):
         self.entity_ends = nn.Linear(WIDTH, 2 * WIDTH)
         self.pair = nn.Linear(3 * WIDTH, WIDTH)
         self.likeness = nn.Linear(LIKENESS_FEATURES, WIDTH)
-        self.table_layers = nn.ModuleList(PairTableLayer(DROPOUT) for _ in range(2))
+        self.geography = nn.Linear(2 * GEOGRAPHY_FEATURES, WIDTH) if is_informed else None
+        self.table_layers = nn.ModuleList(PairTableLayer(DROPOUT) for _ in range(2 + is_informed))
         self.co_attention = CoAttention(labels)
         self.label_attention = LabelAttention()
         self.norm = nn.LayerNorm(WIDTH)
@@ -68,10 +71,15 @@ class RelationNetwork(nn.Module):
         attention = self.shared_context(states, mentions, inputs)
         table = as_subject[:, None] + as_object[None] + self.pair(joint)
         table = table + attention @ self.context_value(states) + self.likeness(inputs["likeness"])
+        if self.geography:
+            one_way = inputs["geography"]
+            table = table + 2 * self.geography(torch.cat([one_way, one_way.transpose(0, 1)], -1))
 
         labels = self.co_attention(states)
         table = self.label_attention(self.table_layers[0](table), labels)
-        pairs = self.norm(self.table_layers[1](table))
+        for layer in self.table_layers[1:]:
+            table = layer(table)
+        pairs = self.norm(table)
         by_sentence = attention @ inputs["in_sentence"].T
         return {
             "relations": pairs @ labels.T / WIDTH**0.5 + self.bias,

@@ -6,6 +6,7 @@ import numpy as np
 
 from triplemill.models.annotations import ENTITY_TYPES, Claim, Cluster
 from triplemill.models.arrays import Floats, Network
+from triplemill.models.places.gazetteer import Gazetteer
 from triplemill.models.reading import Reading
 from triplemill.models.relations.inputs import Passage, relation_inputs
 from triplemill.models.relations.passages import Layout
@@ -16,9 +17,11 @@ LOWEST_LOGIT = -3.0
 
 
 class RelationFinder:
-    def __init__(self, network: Network, relations: Sequence[Relation]) -> None:
+    def __init__(
+        self, network: Network, relations: Sequence[Relation], gazetteer: Gazetteer | None = None
+    ) -> None:
         """`relations` are the network's labels, in order."""
-        self._network = network
+        self._network, self._gazetteer = network, gazetteer
         self._relations = relations
         kinds = {*ENTITY_TYPES}.union(*(one.domain | one.range for one in relations))
         self._sides = {
@@ -43,7 +46,7 @@ class RelationFinder:
         best: dict[tuple[int, int, int], Claim] = {}
 
         def judge(passage: Passage) -> Passage:
-            outputs = self._network(relation_inputs(reading, clusters, passage))
+            outputs = self._network(relation_inputs(reading, clusters, passage, self._gazetteer))
             logits = self._by_ontology(outputs["relations"], clusters, passage)
             for row, column, label in np.argwhere(logits > LOWEST_LOGIT).tolist():
                 subject, obj = passage.clusters[row], passage.clusters[column]

@@ -13,6 +13,7 @@ from triplemill.models.annotations import Cluster
 from triplemill.models.coreference.pronouns import attach_pronouns
 from triplemill.models.datasets.labelled import LabelledDocument
 from triplemill.models.gold import gold_clusters, read_for_training
+from triplemill.models.places.gazetteer import Gazetteer
 from triplemill.models.relations.inputs import Passage, relation_inputs
 from triplemill.models.relations.network import RelationNetwork
 from triplemill.models.relations.targets import INDEX, Targets, build_targets
@@ -45,7 +46,12 @@ def _share(document: LabelledDocument) -> float:
     return 0.25 if document.checked else 0.5 if document.facts is None else 1.0
 
 
-def relation_loss(network: RelationNetwork, trunk: Trunk, example: RelationExample) -> Tensor:
+def relation_loss(
+    network: RelationNetwork,
+    trunk: Trunk,
+    example: RelationExample,
+    gazetteer: Gazetteer | None = None,
+) -> Tensor:
     document = example.document
     reading = read_for_training(trunk, document)
     clusters = example.predicted
@@ -53,7 +59,7 @@ def relation_loss(network: RelationNetwork, trunk: Trunk, example: RelationExamp
         clusters = attach_pronouns(reading, gold_clusters(reading, document))
     clusters = [each for each in clusters if random.random() > ENTITY_DROPOUT] or clusters
     passage = Passage.whole(reading, clusters)
-    outputs = network(**tensors(relation_inputs(reading, clusters, passage)))
+    outputs = network(**tensors(relation_inputs(reading, clusters, passage, gazetteer)))
     targets = build_targets(reading, document, clusters)
     fact_loss = _fact_loss(outputs, targets, merged_employers=bool(document.checked))
     return (fact_loss + _evidence_loss(outputs, targets)) / TYPICAL_FACTS

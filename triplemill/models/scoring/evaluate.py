@@ -28,7 +28,7 @@ def evaluate(
         *(named_facts(one, one.facts or one.first_pass or ()) for one in split.train)
     )
     given, raw = GivenEntityScores(seen), RawTextScores()
-    least_logit = extractor.english.relations.calibration.gold_entity_logit
+    least_logit = extractor.english.calibration.gold_entity_logit
 
     def predict(document: LabelledDocument) -> tuple[set[Triple], Extraction]:
         logits = logits_given_entities(extractor.english, document)

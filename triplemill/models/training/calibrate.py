@@ -22,8 +22,6 @@ RIDGE = 1.0
 
 def calibrate(english: English, documents: Sequence[LabelledDocument]) -> Calibration:
     rows, correct = [], []
-    given_logits: list[float] = []
-    given_correct = []
     for document in tqdm(documents, "Calibrating", unit="doc"):
         reading, clusters = english.find_entities(document.text)
         claims = sorted(english.finder.find(reading, clusters), key=lambda claim: -claim.logit)
@@ -35,25 +33,27 @@ def calibrate(english: English, documents: Sequence[LabelledDocument]) -> Calibr
             document, facts=dict.fromkeys(with_entailed(document.facts or ()), frozenset())
         )
         correct += [match is not None for match in match_facts(spans, triples, true)]
-        given = logits_given_entities(english, document)
-        given_logits += given.values()
-        given_correct += [triple in (document.facts or ()) for triple in given]
-    if not any(correct) or not any(given_correct):
+    if not any(correct):
         raise ModelError("The heads find no true fact to calibrate on. Train them for longer.")
-    gold = sum(len(document.facts or ()) for document in documents)
     weights = _logistic_regression(np.array(rows), np.array(correct, float))
     return Calibration(
         weights=tuple(weights.round(4).tolist()),
         threshold=LEAST_CONFIDENCE,
-        gold_entity_logit=_best_f1_threshold(np.array(given_logits), given_correct, gold),
+        gold_entity_logit=gold_entity_logit(english, documents),
     )
 
 
-def _best_f1_threshold(scores: Floats, correct: Sequence[bool], gold: int) -> float:
-    order = np.argsort(-scores)
-    found, kept = np.cumsum(np.array(correct)[order]), np.arange(1, len(order) + 1)
-    f1 = 2 * found / (kept + gold)
-    return round(float(scores[order][np.argmax(f1)]), 3)
+def gold_entity_logit(english: English, documents: Sequence[LabelledDocument]) -> float:
+    """The threshold with the best F1 against the labels and what follows from them."""
+    scored: list[tuple[float, bool]] = []
+    gold = 0
+    for document in documents:
+        true, logits = with_entailed(document.facts or ()), logits_given_entities(english, document)
+        scored += [(logit, triple in true) for triple, logit in logits.items()]
+        gold += len(true)
+    scores, correct = np.array(sorted(scored, reverse=True) or [(0.0, False)]).T
+    f1 = 2 * np.cumsum(correct) / (np.arange(1, len(scores) + 1) + gold)
+    return round(float(scores[np.argmax(f1)]), 3)
 
 
 def _logistic_regression(rows: Floats, outcomes: Floats) -> Floats:

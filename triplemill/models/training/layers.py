@@ -14,9 +14,9 @@ MASK_POOL = 1 << 22
 
 
 @cache
-def _mask_pool(rate: float) -> Tensor:
+def _mask_pool(rate: float, device: torch.device) -> Tensor:
     draws = torch.rand(MASK_POOL, generator=torch.Generator().manual_seed(0))
-    return (draws >= rate) / (1 - rate)
+    return ((draws >= rate) / (1 - rate)).to(device)
 
 
 class Dropout(nn.Module):
@@ -32,7 +32,8 @@ class Dropout(nn.Module):
         if values.numel() >= MASK_POOL:
             return nn.functional.dropout(values, self.rate)
         start = random.randrange(MASK_POOL - values.numel())
-        return values * _mask_pool(self.rate)[start : start + values.numel()].view(values.shape)
+        mask = _mask_pool(self.rate, values.device)[start : start + values.numel()]
+        return values * mask.view(values.shape)
 
 
 class TrunkProjection(nn.Module):

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from triplemill.models.arrays import Inputs
+from triplemill.models.eager.devices import CPU, chosen_device, moved
 from triplemill.models.training.optimizer import Optimizer
 
 Example = TypeVar("Example")
@@ -44,11 +45,23 @@ def fit(
     threads: int,
 ) -> None:
     """Trains `network` in place. Each thread takes whole documents: they are too small to split."""
-    batches = _batches(draw_epoch, schedule)
+    # A pretrained model is called from many places, which all stay on the CPU.
+    with moved(network, CPU if schedule.is_pretrained else chosen_device()):
+        _fit(network, _batches(draw_epoch, schedule), loss, schedule, checkpoint, threads)
+
+
+def _fit(
+    network: nn.Module,
+    batches: Sequence[Sequence[Example]],
+    loss: Callable[[Example], Tensor],
+    schedule: Schedule,
+    checkpoint: Path,
+    threads: int,
+) -> None:
     optimizer = Optimizer(network, schedule.weight_decay, schedule.is_pretrained)
     done = 0
     if checkpoint.exists():
-        saved = torch.load(checkpoint)
+        saved = torch.load(checkpoint, CPU)
         network.load_state_dict(saved["network"])
         optimizer.restore(saved["optimizer"])
         done = saved["steps"]

@@ -60,4 +60,5 @@ class Optimizer:
 
     def restore(self, state: dict[str, Any]) -> None:
         self._adam.load_state_dict(state["adam"])
-        self._momenta = state["momenta"]
+        for own, saved in zip(self._momenta, state["momenta"], strict=True):
+            own.copy_(saved)

@@ -23,11 +23,13 @@ from triplemill.models.datasets.labelled import LabelledDocument
 from triplemill.models.datasets.relative_dates import with_relative_dates
 from triplemill.models.english import English
 from triplemill.models.gold import gold_clusters, read_for_training
+from triplemill.models.head_sets import INFORMED_RELATIONS
 from triplemill.models.heads import Head, Manifest
 from triplemill.models.mentions.inputs import mention_inputs
 from triplemill.models.mentions.network import MentionNetwork
 from triplemill.models.mentions.predict import find_mentions
 from triplemill.models.mentions.train import mention_loss
+from triplemill.models.places.gazetteer import shared_gazetteer
 from triplemill.models.relations.inputs import Passage, relation_inputs
 from triplemill.models.relations.network import RelationNetwork
 from triplemill.models.relations.targets import LABELS
@@ -45,6 +47,7 @@ SCHEDULES = {
     "relative-dates": Schedule(epochs=1, batch=16, rate=1e-3),
     "coreference": Schedule(epochs=3, batch=32, rate=3e-3),
     "relations": Schedule(epochs=10, batch=12, rate=2e-3, weight_decay=0.2),
+    INFORMED_RELATIONS: Schedule(epochs=12, batch=14, rate=2e-3, weight_decay=0.2),
 }
 
 
@@ -79,8 +82,9 @@ class Trainer:
         for name in steps.keys() - names:
             kept = self._output if (self._output / name).exists() else current_heads
             Head(kept / name).require_trunk(self._trunk.built)
-            if kept != self._output:
-                shutil.copytree(kept / name, self._output / name)
+            for each in [name, INFORMED_RELATIONS] if name == "relations" else [name]:
+                if kept != self._output and (kept / each).is_dir():
+                    shutil.copytree(kept / each, self._output / each)
         self._each("Caching trunk outputs", self._warm, self._documents)
         for name, step in steps.items():
             if name in names:
@@ -88,8 +92,8 @@ class Trainer:
                 step()
         english = English(self._output, self._cache, CachingTrunk)
         calibration = calibrate(english, self._tuning)
-        manifest = english.relations.manifest.model_copy(update={"calibration": calibration})
-        write_manifest(manifest, english.relations.folder)
+        last = english.voters[-1]
+        write_manifest(last.manifest.model_copy(update={"calibration": calibration}), last.folder)
 
     def _train_mentions(self) -> None:
         network = MentionNetwork(self._trunk.width)
@@ -120,13 +124,19 @@ class Trainer:
 
         labelled = [one for one in self._documents if one.facts or one.first_pass]
         examples = self._each("Finding entities", with_predictions, labelled + self._sentences)
-        network = RelationNetwork(self._trunk.width, len(LABELS))
-        loss = partial(relation_loss, network, self._trunk)
-        self._fit("relations", network, network.projection, partial(draw_epoch, examples), loss)
-        clusters = self._sample_clusters
-        sample = relation_inputs(self._sample, clusters, Passage.whole(self._sample, clusters))
+        clusters, gazetteer = self._sample_clusters, shared_gazetteer(self._cache)
+        whole = Passage.whole(self._sample, clusters)
         manifest = Manifest(trunk=self._trunk.built, labels=tuple(LABELS))
-        save_head(network, sample, ["relations", "evidence"], manifest, self._output / "relations")
+        # In opposite orders, so that their epochs draw different documents.
+        for name, own, known in (
+            ("relations", examples, None),
+            (INFORMED_RELATIONS, examples[::-1], gazetteer),
+        ):
+            network = RelationNetwork(self._trunk.width, len(LABELS), is_informed=bool(known))
+            loss = partial(relation_loss, network, self._trunk, gazetteer=known)
+            self._fit(name, network, network.projection, partial(draw_epoch, own), loss)
+            sample = relation_inputs(self._sample, clusters, whole, known)
+            save_head(network, sample, ["relations", "evidence"], manifest, self._output / name)
 
     def _fit(
         self,

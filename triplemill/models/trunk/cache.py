@@ -14,7 +14,7 @@ from triplemill.models.trunk.spec import TrunkSpec
 class CachingTrunk(Trunk):
     def __init__(self, spec: TrunkSpec, cache: Path) -> None:
         super().__init__(spec, cache)
-        self._folder = cache / "features" / self.built.fingerprint
+        self._folder = cache / "features" / (self.built.fingerprint + "-fp32" * (not self.is_int8))
         self._folder.mkdir(parents=True, exist_ok=True)
 
     def features(self, ids: Ints) -> Floats:

@@ -12,6 +12,7 @@ import regex
 from filelock import FileLock
 from tokenizers import Regex, Tokenizer, pre_tokenizers
 
+from triplemill.models import eager
 from triplemill.models.arrays import Floats, Inputs, Ints
 from triplemill.models.runtime import open_session
 from triplemill.models.trunk.build import build_trunk
@@ -59,6 +60,8 @@ class Trunk:
         self._opening, self._closing = self._tokenizer.encode("").ids
         self.width = self._positions.shape[1] * len(spec.taps)
         self.window = len(self._positions) - 2
+        self.is_int8 = not eager.is_chosen()
+        self._encode = self._in_int8 if self.is_int8 else eager.open_encoder(spec, self.window + 2)
 
     def tokenize(self, text: str) -> Tokens:
         encoding = self._tokenizer.encode(
@@ -109,15 +112,20 @@ class Trunk:
     def token_vectors(self, ids: Ints | list[int]) -> Floats:
         return np.asarray(self._words)[ids].astype(np.float32)
 
-    def embed(self, ids: Ints) -> Inputs:
+    def embed(self, framed: Ints) -> Inputs:
         """The graph's input for one window. The word table stays on disk, outside the graph."""
-        framed = np.concatenate([[self._opening], ids, [self._closing]])
         return {"embeddings": (self._words[framed] + self._positions[: len(framed)])[None]}
 
+    def frame(self, ids: Ints) -> Ints:
+        return np.concatenate([[self._opening], ids, [self._closing]])
+
     def _window(self, ids: Ints) -> Floats:
+        return self._encode(self.frame(ids))[1:-1]
+
+    def _in_int8(self, framed: Ints) -> Floats:
         # Never batched: the int8 scale is per call, so batch-mates would move each other's outputs.
-        features: Floats = self._session.run(None, self.embed(ids))[0]
-        return features[0, 1:-1]
+        features: Floats = self._session.run(None, self.embed(framed))[0][0]
+        return features
 
 
 OpenTrunk: TypeAlias = Callable[[TrunkSpec, Path], Trunk]
