@@ -8,7 +8,9 @@ import pytest
 from extractions import extract, stated
 
 from triplemill.models.english import English
-from triplemill.models.head_sets import SHIPPED
+from triplemill.models.head_sets import INFORMED_RELATIONS, SHIPPED
+from triplemill.models.heads import Head
+from triplemill.models.relations.inputs import Passage, relation_inputs
 from triplemill.models.scoring.evaluate import evaluate
 from triplemill.schemas.errors import InputError, ModelError
 from triplemill.schemas.settings import load_settings
@@ -23,6 +25,20 @@ def test_the_heads_hold_their_floor_on_dev(extractor, data_folder):
     figures = evaluate(extractor, data_folder, threads=2, limit=80)
     floors = {"relation_f1": 66, "mention_f1": 86, "raw_text_f1": 55, "evidence_f1": 80}
     assert all(figures[name] >= floor for name, floor in floors.items()), figures
+
+
+def test_heads_from_before_the_informed_one_still_work(tmp_path):
+    shutil.copytree(SHIPPED, tmp_path / "heads", ignore=shutil.ignore_patterns(INFORMED_RELATIONS))
+    english = English(tmp_path / "heads", load_settings().cache)
+    claims = english.find_claims(*english.find_entities(BIOGRAPHY))
+    assert "PLACE_OF_BIRTH" in {one.relation.name for one in claims if one.confidence > 0.5}
+
+
+def test_int8_maps_keep_the_logits_that_matter(extractor):
+    reading, clusters = extractor.english.find_entities(BIOGRAPHY)
+    inputs = relation_inputs(reading, clusters, Passage.whole(reading, clusters))
+    exact, int8 = (Head(SHIPPED / "relations", each)(inputs)["relations"] for each in (False, True))
+    assert 0 < abs(int8 - exact)[exact > -3].max() < 0.5
 
 
 def test_facts_reach_across_sentences_and_pronouns(extractor):

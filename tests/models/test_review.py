@@ -158,3 +158,24 @@ def test_a_language_is_no_country(extractor):
 )
 def test_a_fact_goes_to_whom_the_text_means_and_to_no_other(extractor, text, fact):
     assert [each for each in stated(extract(extractor, text)) if each[1] == fact[1]] == [fact]
+
+
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        ("The flu has reached Israel and Spain. Omar Haddad is worried.", False),
+        ("The flu has reached Israel. Omar Haddad is worried.", True),
+        ("The flu has reached Spain. Omar Haddad of Israel is worried.", True),
+    ],
+)
+def test_a_citizenship_is_not_guessed_among_several_countries(extractor, text, holds):
+    assert (
+        bool(surviving(extractor, text, [("Omar Haddad", "COUNTRY_OF_CITIZENSHIP", "Israel")]))
+        == holds
+    )
+
+
+def test_a_body_named_after_one_country_is_not_guessed_to_be_in_another(extractor):
+    text = "The flu has reached Mexico and Canada. The Canadian Grain Agency is worried."
+    facts = [("Canadian Grain Agency", "COUNTRY", country) for country in ("Mexico", "Canada")]
+    assert surviving(extractor, text, facts) == ["Canada"]

@@ -1,4 +1,4 @@
-"""The HTTP service's limits. docs/service.md states them."""
+"""The HTTP service's limits. docs/api.md states them."""
 
 UPLOAD_BYTES = 256 * 2**20
 DOCUMENT_BYTES = 16 * 2**20

@@ -61,7 +61,9 @@ def meanings(gazetteer: Gazetteer, reading: Reading, cluster: Cluster) -> Meanin
     for first, stop, *_ in cluster.mentions[:MOST_MENTIONS]:
         span = (int(reading.starts[first]), reading.name_end(first, stop))
         toponym = find_toponyms(gazetteer, reading.text, [span])[0][0]
-        if country := NATIONALITIES.get(toponym.key):
+        if country := NATIONALITIES.get(toponym.key) or NATIONALITIES.get(
+            toponym.key.removesuffix("s")
+        ):
             namesakes = gazetteer.named(country)[:1]
         else:
             namesakes = list(toponym.namesakes) * (cluster.type == EntityType.PLACE)

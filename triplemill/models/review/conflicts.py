@@ -7,13 +7,14 @@ from functools import cache, cached_property
 
 from triplemill.models.annotations import Claim, Cluster
 from triplemill.models.places.gazetteer import Gazetteer
-from triplemill.models.places.location import Level
+from triplemill.models.places.location import Level, Location
 from triplemill.models.reading import Reading
 from triplemill.models.relations.geography import Meanings, meanings
 from triplemill.models.relations.inputs import longest_name
+from triplemill.schemas.names import NATIONALITIES, plain
 from triplemill.schemas.ontology import EntityType
 
-COUNTRY, CONTINENT = "P17", "P30"
+COUNTRY, CONTINENT, CITIZENSHIP = "P17", "P30", "P27"
 INNER_FIRST = ("P131", COUNTRY, CONTINENT, "P1376")
 OUTER_FIRST = ("P150", "P36")
 ADDRESS_GAP = re.compile(r"[\s,(]*(?:(?:in|near|now|of|the|then|present-day|의)\b[\s,]*)*")
@@ -33,7 +34,7 @@ class Conflicts:
         self._meanings = meanings_of
 
     def resolved(self, claims: Sequence[Claim]) -> list[Claim]:
-        claims = [claim for claim in claims if not self._is_misplaced(claim)]
+        claims = [one for one in claims if not (self._is_misplaced(one) or self._is_guess(one))]
         beaten = {claim.key for claim in self._beaten(claims)}
         return [claim for claim in claims if claim.key not in beaten]
 
@@ -62,6 +63,35 @@ class Conflicts:
         inner = self._meanings(ends[0])
         is_region = outer.places[0].level > Level.TOWN
         return bool(inner and is_region and inner.holders.isdisjoint(outer.regions))
+
+    def _is_guess(self, claim: Claim) -> bool:
+        """Of a country that no sentence joins to the subject, where another has as good a claim."""
+        subject, country = self._clusters[claim.subject], self._countries.get(claim.object)
+        if country is None or self._share_a_sentence(claim):
+            return False
+        others = {*self._countries.values()} - {country}
+        if claim.relation.property == CITIZENSHIP:
+            return bool(others)
+        if subject.type == EntityType.PLACE or not _nesting(claim):
+            return False
+        opening = plain(longest_name(self._reading, subject)).partition(" ")[0]
+        return any(plain(one.name) in (opening, NATIONALITIES.get(opening)) for one in others)
+
+    def _share_a_sentence(self, claim: Claim) -> bool:
+        one, other = (
+            set(self._reading.sentence_of[self._clusters[end].references[:, 0]])
+            for end in claim.key[:2]
+        )
+        return not one.isdisjoint(other)
+
+    @cached_property
+    def _countries(self) -> dict[int, Location]:
+        found = {at: self._meanings(at) for at in range(len(self._clusters))}
+        return {
+            at: one.places[0]
+            for at, one in found.items()
+            if one and one.places[0].level == Level.COUNTRY
+        }
 
     def _beaten(self, claims: Sequence[Claim]) -> Iterator[Claim]:
         """A person has one birthplace, though it lies in a province and a country."""

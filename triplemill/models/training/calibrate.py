@@ -11,6 +11,7 @@ from triplemill.models.datasets.entailment import with_entailed
 from triplemill.models.datasets.labelled import LabelledDocument, Triple
 from triplemill.models.english import English
 from triplemill.models.relations.confidence import Calibration, cues
+from triplemill.models.relations.predict import LOWEST_LOGIT
 from triplemill.models.scoring.given_entities import logits_given_entities
 from triplemill.models.scoring.matching import match_facts
 from triplemill.schemas.errors import ModelError
@@ -44,16 +45,21 @@ def calibrate(english: English, documents: Sequence[LabelledDocument]) -> Calibr
 
 
 def gold_entity_logit(english: English, documents: Sequence[LabelledDocument]) -> float:
-    """The threshold with the best F1 against the labels and what follows from them."""
-    scored: list[tuple[float, bool]] = []
-    gold = 0
-    for document in documents:
-        true, logits = with_entailed(document.facts or ()), logits_given_entities(english, document)
-        scored += [(logit, triple in true) for triple, logit in logits.items()]
-        gold += len(true)
-    scores, correct = np.array(sorted(scored, reverse=True) or [(0.0, False)]).T
-    f1 = 2 * np.cumsum(correct) / (np.arange(1, len(scores) + 1) + gold)
-    return round(float(scores[np.argmax(f1)]), 3)
+    """A fact raises F1 if its chance of being right is over half of the best F1.
+
+    A fitted curve finds that logit more steadily than the peak of F1, which is flat and ragged.
+    """
+    scored = [
+        (logit, triple in (document.facts or ()))
+        for document in documents
+        for triple, logit in logits_given_entities(english, document).items()
+    ]
+    logits, correct = np.array(sorted(scored, reverse=True) or [(0.0, False)]).T
+    gold = sum(len(document.facts or ()) for document in documents)
+    half = np.max(np.cumsum(correct) / (np.arange(1, len(logits) + 1) + gold))
+    bias, slope = _logistic_regression(np.stack([np.ones_like(logits), logits], 1), correct)
+    worthwhile = logits[_sigmoid(bias + slope * logits) >= half]
+    return round(float(min(worthwhile, default=LOWEST_LOGIT)), 3)
 
 
 def _logistic_regression(rows: Floats, outcomes: Floats) -> Floats:
