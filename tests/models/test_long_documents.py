@@ -47,7 +47,7 @@ def test_a_name_reaches_its_short_form_pages_later_and_nobody_between(extractor,
     opening = "Nora Lindqvist is a Swedish architect."
     ending = "In 1990 Lindqvist married the painter Karl Berg. Lindqvist was born in Uppsala."
     assert about(extractor, "Nora Lindqvist", opening, filler, ending).keys() == {
-        ("COUNTRY_OF_CITIZENSHIP", "Swedish"),
+        ("COUNTRY_OF_CITIZENSHIP", "Sweden"),
         ("SPOUSE", "Karl Berg"),
         ("PLACE_OF_BIRTH", "Uppsala"),
     }

@@ -1,5 +1,7 @@
 """The rules that take nonsense out of the heads' claims."""
 
+from dataclasses import replace
+
 import pytest
 from extractions import extract, stated
 
@@ -8,7 +10,7 @@ from triplemill.models.places.gazetteer import shared_gazetteer
 from triplemill.models.places.locating import locate
 from triplemill.models.relations.inputs import longest_name
 from triplemill.models.review.assertion import asserted
-from triplemill.models.review.conflicts import Conflicts
+from triplemill.models.review.conflicts import without_conflicts
 from triplemill.schemas.ontology import RELATIONS
 from triplemill.schemas.settings import load_settings
 
@@ -87,7 +89,7 @@ def test_a_korean_predicate_can_deny_its_fact(extractor, ending, holds):
 
 def surviving(extractor, text, facts):
     reading, clusters, claims = claimed(extractor, text, facts)
-    kept = Conflicts(shared_gazetteer(load_settings().cache), reading, clusters).resolved(claims)
+    kept = without_conflicts(shared_gazetteer(load_settings().cache), reading, clusters, claims)
     return [fact[2] for fact, claim in zip(facts, claims, strict=True) if claim in kept]
 
 
@@ -179,3 +181,13 @@ def test_a_body_named_after_one_country_is_not_guessed_to_be_in_another(extracto
     text = "The flu has reached Mexico and Canada. The Canadian Grain Agency is worried."
     facts = [("Canadian Grain Agency", "COUNTRY", country) for country in ("Mexico", "Canada")]
     assert surviving(extractor, text, facts) == ["Canada"]
+
+
+@pytest.mark.parametrize(("confidence", "owners"), [(0.55, 1), (0.85, 2)])
+def test_one_date_of_death_goes_to_two_people_only_if_both_are_sure(extractor, confidence, owners):
+    text = "Omar Haddad was married to Nora Lindqvist until his death on 19 April 1990."
+    facts = [(who, "DATE_OF_DEATH", "19 April 1990") for who in ("Omar Haddad", "Nora Lindqvist")]
+    reading, clusters, (his, hers) = claimed(extractor, text, facts)
+    claims = [his, replace(hers, confidence=confidence)]
+    gazetteer = shared_gazetteer(load_settings().cache)
+    assert without_conflicts(gazetteer, reading, clusters, claims) == claims[:owners]

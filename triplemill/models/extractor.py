@@ -20,7 +20,7 @@ from triplemill.models.places.locating import locate
 from triplemill.models.reading import Reading
 from triplemill.models.recipe import Recipe
 from triplemill.models.review.assertion import asserted
-from triplemill.models.review.conflicts import Conflicts
+from triplemill.models.review.conflicts import without_conflicts
 from triplemill.models.review.nationalities import settle_nationalities
 from triplemill.models.spatial.annotations import Scene
 from triplemill.models.spatial.describing import describe_scene
@@ -126,7 +126,7 @@ class Extractor:
             claims = self._second_opinion.review(language, reading, clusters, claims)
         claims = [claim for claim in claims if claim.confidence >= analyser.threshold]
         claims = asserted(language, reading, clusters, claims)
-        claims = Conflicts(self._gazetteer, reading, clusters).resolved(claims)
+        claims = without_conflicts(self._gazetteer, reading, clusters, claims)
         clusters = own.with_further(reading, clusters, further)
         claims += own.find_claims(reading, clusters)
         found = Analysis(reading, clusters, claims, scene)

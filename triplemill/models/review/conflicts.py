@@ -2,148 +2,55 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from collections.abc import Callable, Iterator, Sequence
 
 from triplemill.models.annotations import Claim, Cluster
 from triplemill.models.places.gazetteer import Gazetteer
-from triplemill.models.places.location import Level, Location
 from triplemill.models.reading import Reading
-from triplemill.models.relations.geography import Meanings, meanings
 from triplemill.models.relations.inputs import longest_name
-from triplemill.schemas.names import NATIONALITIES, plain
+from triplemill.models.review.places import Places, nesting
 from triplemill.schemas.ontology import EntityType
 
-COUNTRY, CONTINENT, CITIZENSHIP = "P17", "P30", "P27"
-INNER_FIRST = ("P131", COUNTRY, CONTINENT, "P1376")
-OUTER_FIRST = ("P150", "P36")
-ADDRESS_GAP = re.compile(r"[\s,(]*(?:(?:in|near|now|of|the|then|present-day|의)\b[\s,]*)*")
+SHARED_DATE_MARGIN = 0.2
 NUMBER = re.compile(r"\d+")
 
 
-class Conflicts:
-    """Those of one document."""
+def without_conflicts(
+    gazetteer: Gazetteer, reading: Reading, clusters: Sequence[Cluster], claims: Sequence[Claim]
+) -> list[Claim]:
+    places = Places(gazetteer, reading, clusters)
+    claims = _without_borrowed_dates(clusters, [one for one in claims if not places.deny(one)])
+    nested = {frozenset(ends) for claim in claims if (ends := nesting(claim))}
 
-    def __init__(self, gazetteer: Gazetteer, reading: Reading, clusters: Sequence[Cluster]) -> None:
-        self._reading, self._clusters = reading, clusters
-
-        @cache
-        def meanings_of(index: int) -> Meanings | None:
-            return meanings(gazetteer, reading, clusters[index])
-
-        self._meanings = meanings_of
-
-    def resolved(self, claims: Sequence[Claim]) -> list[Claim]:
-        claims = [one for one in claims if not (self._is_misplaced(one) or self._is_guess(one))]
-        beaten = {claim.key for claim in self._beaten(claims)}
-        return [claim for claim in claims if claim.key not in beaten]
-
-    def _is_misplaced(self, claim: Claim) -> bool:
-        if not (ends := _nesting(claim)):
-            return False
-        place, outer = self._clusters[ends[0]].location, self._meanings(ends[1])
-        if outer is None:
-            return False
-        levels = {one.level for one in outer.places}
-        if claim.relation.property == CONTINENT and Level.CONTINENT not in levels:
-            return True
-        if (
-            claim.relation.property == COUNTRY
-            and max(levels) == Level.CONTINENT
-            and Level.COUNTRY not in levels
-        ):
-            return True
-        if place is None or self._are_adjacent(*ends):
-            return False
-        if outer.places[0].level == Level.CONTINENT:
-            return not outer.places[0].reaches(place)
-        # Borders move and the gazetteer lacks namesakes, so one sentence with both is believed.
-        if len(claim.sentences) == 1:
-            return False
-        inner = self._meanings(ends[0])
-        is_region = outer.places[0].level > Level.TOWN
-        return bool(inner and is_region and inner.holders.isdisjoint(outer.regions))
-
-    def _is_guess(self, claim: Claim) -> bool:
-        """Of a country that no sentence joins to the subject, where another has as good a claim."""
-        subject, country = self._clusters[claim.subject], self._countries.get(claim.object)
-        if country is None or self._share_a_sentence(claim):
-            return False
-        others = {*self._countries.values()} - {country}
-        if claim.relation.property == CITIZENSHIP:
-            return bool(others)
-        if subject.type == EntityType.PLACE or not _nesting(claim):
-            return False
-        opening = plain(longest_name(self._reading, subject)).partition(" ")[0]
-        return any(plain(one.name) in (opening, NATIONALITIES.get(opening)) for one in others)
-
-    def _share_a_sentence(self, claim: Claim) -> bool:
-        one, other = (
-            set(self._reading.sentence_of[self._clusters[end].references[:, 0]])
-            for end in claim.key[:2]
-        )
-        return not one.isdisjoint(other)
-
-    @cached_property
-    def _countries(self) -> dict[int, Location]:
-        found = {at: self._meanings(at) for at in range(len(self._clusters))}
-        return {
-            at: one.places[0]
-            for at, one in found.items()
-            if one and one.places[0].level == Level.COUNTRY
-        }
-
-    def _beaten(self, claims: Sequence[Claim]) -> Iterator[Claim]:
-        """A person has one birthplace, though it lies in a province and a country."""
-        rivals = defaultdict(list)
-        for claim in claims:
-            if claim.relation.is_single:
-                rivals[claim.subject, claim.relation.name].append(claim)
-        nested = {frozenset(ends) for claim in claims if (ends := _nesting(claim))}
-        for own in rivals.values():
-            kept: list[int] = []
-            for claim in sorted(own, key=lambda claim: -claim.confidence):
-                if all(self._agree(claim.object, other, nested) for other in kept):
-                    kept.append(claim.object)
-                else:
-                    yield claim
-
-    def _agree(self, one: int, other: int, nested: set[frozenset[int]]) -> bool:
-        clusters = self._clusters[one], self._clusters[other]
-        if clusters[0].type == EntityType.DATE:
-            first, second = (set(NUMBER.findall(longest_name(self._reading, x))) for x in clusters)
+    def agree(one: int, other: int) -> bool:
+        """One is the other, given more exactly."""
+        if clusters[one].type == EntityType.DATE:
+            first, second = (
+                set(NUMBER.findall(longest_name(reading, clusters[each]))) for each in (one, other)
+            )
             return first <= second or second <= first
-        if clusters[0].type != EntityType.PLACE:
-            return False
-        if frozenset((one, other)) in nested or self._are_adjacent(one, other):
-            return True
-        here, there = self._meanings(one), self._meanings(other)
-        return bool(
-            here and there and (here.holders & there.regions or there.holders & here.regions)
-        )
+        return frozenset((one, other)) in nested or places.are_nested(one, other)
 
-    def _are_adjacent(self, one: int, other: int) -> bool:
-        return not self._addresses[one].isdisjoint(self._addresses[other])
-
-    @cached_property
-    def _addresses(self) -> dict[int, set[int]]:
-        """For each place, the runs of places' names that it stands in, as "Lyon, Rhône, France"."""
-        named = sorted(
-            (first, stop, index)
-            for index, cluster in enumerate(self._clusters)
-            if cluster.type == EntityType.PLACE
-            for first, stop, *_ in cluster.mentions
-        )
-        addresses, run, end = defaultdict(set), 0, 0
-        for first, stop, index in named:
-            run += not ADDRESS_GAP.fullmatch(self._reading.text, end, self._reading.starts[first])
-            addresses[index].add(run)
-            end = self._reading.name_end(first, stop)
-        return addresses
+    beaten = {claim.key for claim in _beaten(claims, agree)}
+    return [claim for claim in claims if claim.key not in beaten]
 
 
-def _nesting(claim: Claim) -> tuple[int, int] | None:
-    """The inner end and the outer one, if it says that one lies in the other."""
-    if claim.relation.property in INNER_FIRST:
-        return claim.subject, claim.object
-    return (claim.object, claim.subject) if claim.relation.property in OUTER_FIRST else None
+def _without_borrowed_dates(clusters: Sequence[Cluster], claims: Sequence[Claim]) -> list[Claim]:
+    """A date of birth or death that is written once is one person's, unless it is twins'."""
+    best: dict[tuple[int, str], float] = defaultdict(float)
+    for claim in claims:
+        obj = clusters[claim.object]
+        if claim.relation.is_single and obj.type == EntityType.DATE and len(obj.mentions) == 1:
+            best[claim.key[1:]] = max(best[claim.key[1:]], claim.confidence)
+    return [one for one in claims if one.confidence > best[one.key[1:]] - SHARED_DATE_MARGIN]
+
+
+def _beaten(claims: Sequence[Claim], agree: Callable[[int, int], bool]) -> Iterator[Claim]:
+    kept: dict[tuple[int, str], list[int]] = defaultdict(list)
+    for claim in sorted(claims, key=lambda claim: -claim.confidence):
+        if claim.relation.is_single:
+            surer = kept[claim.subject, claim.relation.name]
+            if all(agree(claim.object, other) for other in surer):
+                surer.append(claim.object)
+            else:
+                yield claim
