@@ -40,17 +40,6 @@ class Location(NamedTuple):
             return False
         return self.province in ("", other.province) and self.country == other.country
 
-    def reaches(self, other: "Location") -> bool:
-        """Whether the other's middle or west end, as Russia's in Europe, is within its bounds."""
-        west, south, east, north = self.bounds
-        return (
-            south <= other.centre.latitude <= north
-            and any(
-                (longitude - west) % 360 <= (east - west) % 360  # They may cross the date line.
-                for longitude in (other.centre.longitude, *other.bounds[:1])
-            )
-        )
-
     def is_at(self, other: "Location") -> bool:
         is_near = self.centre.kilometres_to(other.centre) < SAME_PLACE_KILOMETRES
         return is_near and self.is_compact and other.is_compact

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 
 from triplemill.models.annotations import Claim, Cluster
+from triplemill.models.places.continents import countries_on
 from triplemill.models.places.gazetteer import Gazetteer
 from triplemill.models.places.location import Level, Location
 from triplemill.models.reading import Reading
@@ -15,8 +16,8 @@ from triplemill.schemas.names import NATIONALITIES, plain
 from triplemill.schemas.ontology import EntityType
 
 COUNTRY, CONTINENT, CITIZENSHIP = "P17", "P30", "P27"
-INNER_FIRST = ("P131", COUNTRY, CONTINENT, "P1376")
-OUTER_FIRST = ("P150", "P36")
+INNER_FIRST = ("P131", COUNTRY, CONTINENT, "P361", "P1376")
+OUTER_FIRST = ("P150", "P527", "P36")
 ADDRESS_GAP = re.compile(r"[\s,(]*(?:(?:in|near|now|of|the|then|present-day|의)\b[\s,]*)*")
 
 
@@ -56,16 +57,17 @@ class Places:
             and Level.COUNTRY not in levels
         ):
             return True
-        if place is None or self._are_adjacent(*ends):
+        inner = self._meanings(ends[0])
+        if inner is None or not (place or inner.is_nationality) or self._are_adjacent(*ends):
             return False
         if outer.places[0].level == Level.CONTINENT:
-            return not outer.places[0].reaches(place)
+            country = (place or inner.places[0]).country
+            return bool(country) and country not in countries_on(outer.places[0].id)
         # Borders move and the gazetteer lacks namesakes, so one sentence with both is believed.
         if len(claim.sentences) == 1:
             return False
-        inner = self._meanings(ends[0])
         is_region = outer.places[0].level > Level.TOWN
-        return bool(inner and is_region and inner.holders.isdisjoint(outer.regions))
+        return is_region and inner.holders.isdisjoint(outer.regions)
 
     def _is_guess(self, claim: Claim) -> bool:
         """Of a country that no sentence joins to the subject, where another has as good a claim."""
