@@ -34,7 +34,7 @@ def given_entity_tallies(extractor, documents, separator):
     whole = join(documents, separator)
     reading, clusters = read_given_entities(extractor.english, whole)
     claims, passages = extractor.english.finder.find_with_passages(reading, clusters)
-    least = extractor.english.relations.calibration.gold_entity_logit
+    least = extractor.english.calibration.gold_entity_logit
     facts, evidence = Tally(), Tally()
     facts.add(
         {(one.subject, one.relation.property, one.object) for one in claims if one.logit >= least},

@@ -15,11 +15,13 @@ from benchmarks.joined import joined_figures, labelled_sentences
 from benchmarks.processes import measure
 from triplemill.models.datasets.docred import read_documents
 from triplemill.models.datasets.labelled import read_rows
+from triplemill.models.extractor import Extractor
 from triplemill.models.relations.passages import Layout
 from triplemill.models.scoring.given_entities import read_given_entities
 from triplemill.models.scoring.metrics import Tally
+from triplemill.models.trunk.cache import CachingTrunk
 from triplemill.schemas.settings import load_settings
-from triplemill.workers.pipeline import load_extractor
+from triplemill.workers.pipeline import current_recipe
 
 
 def pair_set_figures(extractor, documents, run):
@@ -36,7 +38,7 @@ def pair_set_figures(extractor, documents, run):
 
 def accuracy(data):
     settings = load_settings()
-    extractor = load_extractor(settings)
+    extractor = Extractor(current_recipe(settings), settings.cache, CachingTrunk)
     documents = read_documents(data, "redocred_dev")
     with ThreadPoolExecutor(settings.threads) as pool:
         return {

@@ -1,18 +1,9 @@
-"""Each stage's share of a default ingest, in processor time, with the bare trunk as 1.
+"""Each stage's processor time in an ingest."""
 
-python -m benchmarks.stages CORPUS [--documents N]
-"""
-
-import argparse
-import json
 import time
 from collections import Counter
 from functools import wraps
-from itertools import islice
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from triplemill import Graph
 from triplemill.graph import writer
 from triplemill.graph.identity.marks import DocumentMarks
 from triplemill.graph.identity.update import IdentityUpdate
@@ -24,12 +15,16 @@ from triplemill.models.spatial.predict import SpatialFinder
 from triplemill.models.trunk.encoder import Trunk
 from triplemill.workers import inference, passage_cache
 from triplemill.workers.linking import LinkingHeads
-from triplemill.workers.sources import read_sources
 
 STAGES = {
     "trunk": [(Trunk, "tokenize"), (Trunk, "features")],
     "mentions_and_coreference": [(English, "find_mentions"), (English, "find_clusters")],
     "relations": [(English, "find_claims")],
+    "review": [
+        (extractor, "asserted"),
+        (extractor, "without_conflicts"),
+        (extractor, "settle_nationalities"),
+    ],
     "spatial": [(SpatialFinder, "find"), (extractor, "describe_scene"), (extractor, "locate")],
     "vectors": [(LinkingHeads, "with_vectors")],
     "linking": [(LinkingHeads, "link")],
@@ -60,25 +55,18 @@ def timed(function, stage, seconds):
     return run
 
 
-def shares(documents, folder):
+def time_stages():
+    """The counter fills as this process works."""
     seconds = Counter()
     for stage, functions in STAGES.items():
         for owner, name in functions:
             setattr(owner, name, timed(getattr(owner, name), stage, seconds))
-    with Graph(folder) as graph:
-        started = time.perf_counter()
-        done = graph.ingest(documents).done
-        [row] = graph.query("MATCH (i:Inference) RETURN count(i) AS inferred")
-        figures = {"documents": done, **row, "seconds": round(time.perf_counter() - started)}
-    ratios = {stage: round(seconds[stage] / seconds["trunk"], 3) for stage in STAGES}
-    return {**figures, "trunk_seconds": round(seconds["trunk"], 1), **ratios}
+    return seconds
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--documents", type=int)
-    arguments = parser.parse_args()
-    with TemporaryDirectory() as folder:
-        some = list(islice(read_sources([arguments.corpus], Path(folder)), arguments.documents))
-        print(json.dumps(shares(some, folder), indent=1))
+def shares(seconds, whole):
+    """With the trunk as 1. The rest is reading, checks, and the store's own threads."""
+    own = {stage: seconds[stage] for stage in STAGES}
+    rest = whole - sum(own.values()) + own["identity"]
+    every = {**own, "rest": rest, "whole": whole}
+    return {stage: round(spent / seconds["trunk"], 3) for stage, spent in every.items()}

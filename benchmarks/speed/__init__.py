@@ -1,0 +1,1 @@
+"""Speed, side by side. Run it as `python -m benchmarks.speed`."""
