@@ -35,7 +35,7 @@ services:
 
   worker:
     <<: *triplemill
-    # One core and about 1 GB each. Add more with --scale worker=N.
+    # One core and about 1.5 GB each. Add more with --scale worker=N.
     command: [triplemill, worker, --concurrency, "1", --heartbeat, /tmp/triplemill-worker]
     environment: *settings
     stop_grace_period: 1m

@@ -11,7 +11,6 @@ from benchmarks.servers import Neo4j, Redis, Worker
 from benchmarks.speed.runs import rate
 from triplemill import Document, Graph
 
-WARM_UP_DOCUMENTS = 200
 KOREAN = "이순신은 1545년 한성에서 태어난 조선의 장군이다."
 
 
@@ -25,9 +24,14 @@ def workers(documents):
         os.environ["TRIPLEMILL_DATA"] = scratch
 
         def ingest(some):
-            started = time.perf_counter()
+            server = psutil.Process(neo4j.process.pid)
+            started, before = time.perf_counter(), sum(server.cpu_times()[:2])
             with Graph() as graph:
-                return rate(graph.ingest(some).done, started)
+                figures = rate(graph.ingest(some).done, started)
+            return {
+                **figures,
+                "neo4j_processor_seconds": round(sum(server.cpu_times()[:2]) - before),
+            }
 
         def afresh():
             with Graph() as graph:
@@ -38,7 +42,7 @@ def workers(documents):
 
         with Worker(Path(scratch, "a"), {}) as worker:
             with Worker(Path(scratch, "b"), {}):
-                ingest(documents[:WARM_UP_DOCUMENTS])
+                ingest(documents)  # So that Neo4j has planned and compiled as much for both.
                 figures = {"two_workers": afresh()}
             figures["one_worker"] = afresh()
             figures["worker_peak_megabytes"] = _peak(worker)

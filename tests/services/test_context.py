@@ -159,6 +159,6 @@ def test_each_machines_index_follows_what_others_write_and_delete(neo4j, tmp_pat
 
 def test_the_documented_sparql_answers_two_hops(examples, folder, monkeypatch):
     monkeypatch.setenv("TRIPLEMILL_DATA", str(folder))
-    manual, variables = (examples.parent / "docs" / "context.md").read_text("utf-8"), {}
+    manual, variables = (examples.parent / "docs" / "rdf.md").read_text("utf-8"), {}
     exec(re.search(r"(?s)```python\n(.*?)```", manual)[1], variables)
     assert variables["answers"] == ["Paris"]

@@ -10,16 +10,29 @@ def blocks(examples, page, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
-def test_each_documented_query_finds_something_in_the_examples(examples):
+def test_each_recipe_of_the_cookbook_finds_something_on_both_stores(examples, neo4j, monkeypatch):
+    monkeypatch.setenv("TRIPLEMILL_NEO4J_PASSWORD", neo4j.environment["TRIPLEMILL_NEO4J_PASSWORD"])
+    queries = blocks(examples, "cookbook.md", "cypher")
     with triplemill.Graph() as graph:
         graph.ingest(examples)
-        answers = [
-            graph.query(query)
-            for page in ("graph.md", "identity.md")
-            for query in blocks(examples, page, "cypher")
-        ]
-    assert answers
-    assert all(answers)
+        counts = [len(graph.query(query)) for query in queries]
+        graph.copy_to(neo4j.uri)
+    with triplemill.Graph(neo4j.uri) as graph:
+        assert [len(graph.query(query)) for query in queries] == counts
+    assert min(counts) > 0
+
+
+def test_every_link_leads_somewhere(examples):
+    root, broken = examples.parent, []
+    for page in (root / "README.md", root / "CHANGELOG.md", *(root / "docs").glob("*.md")):
+        for path, anchor in re.findall(r"]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / path if path else page
+            text = target.read_text("utf-8") if anchor and target.exists() else ""
+            titles = re.findall(r"(?m)^#+ (.*)", text.lower())
+            anchors = {"", *(re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in titles)}
+            if not target.exists() or anchor not in anchors:
+                broken.append((page.name, path, anchor))
+    assert broken == []
 
 
 def test_the_documented_kb_links_the_examples(examples, tmp_path):

@@ -59,7 +59,7 @@ def test_a_museum_is_in_its_towns_province_and_two_towns_get_nothing(store, exam
         found = ingest(store, name)
     assert found == [FACT]
     [query] = re.findall(
-        r"(?s)```cypher\n(.*?)```", (examples.parent / "docs/inference.md").read_text()
+        r"(?s)```cypher\n(.*?)```", (examples.parent / "docs/facts.md").read_text()
     )
     cited = [(name, TEXTS[name]) for name in ("museum", "town")]
     assert [row[-2:] for row in rows(store, query)] == cited

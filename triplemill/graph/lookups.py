@@ -1,7 +1,7 @@
 """Small questions about the graph."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from triplemill.graph.cypher import footprints, former_ids, identity, inference, tasks
@@ -20,10 +20,12 @@ DOCUMENTS_SHOWN = 100
 ALIKE = "Equal in name or value, in type, and in the facts that tell things apart"
 
 
-def is_current(store: Store, document: Document, extractor: str) -> bool:
-    """Whether the graph already holds this very document, extracted by these very heads."""
-    expected = {"status": "done", "digest": document.digest(), "extractor": extractor}
-    return steady_rows(store, cypher.DOCUMENT_STATE, id=document.id) == [expected]
+def current_ids(store: Store, documents: Sequence[Document], extractor: str) -> set[str]:
+    """Of those that the graph already holds as they are, extracted by these very heads."""
+    ids = [document.id for document in documents]
+    rows = steady_rows(store, cypher.DIGESTS_OF_DONE, ids=ids, extractor=extractor)
+    digests = {row["id"]: row["digest"] for row in rows}
+    return {one.id for one in documents if one.id in digests and digests[one.id] == one.digest()}
 
 
 def has_task(store: Store, document_id: str) -> bool:

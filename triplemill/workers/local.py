@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import TypeAlias, TypeVar
 
-from triplemill.graph.lookups import has_task, is_current
+from triplemill.graph.lookups import current_ids, has_task
 from triplemill.graph.store import Store
 from triplemill.graph.tasks import Outcome, record
 from triplemill.schemas.documents import Document
@@ -69,9 +69,8 @@ def ingest(
         return Pipeline(settings, KbCache(settings).current(store))
 
     def is_settled(document: Document) -> bool:
-        return is_current(store, document, pipeline().extractor.name) and not has_task(
-            store, document.id
-        )
+        is_current = document.id in current_ids(store, [document], pipeline().extractor.name)
+        return is_current and not has_task(store, document.id)
 
     def changed() -> Iterator[Item]:
         for item in items:

@@ -9,7 +9,7 @@ from threading import Event, Thread
 from typing import TypeVar
 
 from triplemill.graph import tasks
-from triplemill.graph.lookups import is_current
+from triplemill.graph.lookups import current_ids
 from triplemill.graph.store import Store
 from triplemill.schemas.errors import StoreError, StoreUnavailableError
 from triplemill.schemas.settings import Settings
@@ -61,10 +61,11 @@ def _write(held: tasks.Claim, store: Store, settings: Settings, pipeline: Pipeli
 
 
 def _outcomes(held: tasks.Claim, store: Store, pipeline: Pipeline) -> Iterator[tasks.Outcome]:
+    current = _patiently(partial(current_ids, store, held.documents, pipeline.extractor.name))
     for document in held.documents:
         if held.attempt > MOST_ATTEMPTS:
             yield document, pipeline.failure(document, GAVE_UP)
-        elif _patiently(partial(is_current, store, document, pipeline.extractor.name)):
+        elif document.id in current:
             yield document, None
         else:
             yield document, pipeline.evidence(document)

@@ -1,8 +1,8 @@
 """Statements that answer small questions."""
 
-DOCUMENT_STATE = """
-MATCH (d:Document {id: $id})
-RETURN d.status AS status, d.digest AS digest, d.extractor AS extractor"""
+DIGESTS_OF_DONE = """
+UNWIND $ids AS id MATCH (d:Document {id: id}) WHERE d.status = 'done' AND d.extractor = $extractor
+RETURN id, d.digest AS digest"""
 
 DOCUMENT = "MATCH (d:Document {id: $id}) RETURN properties(d) AS document"
 DOCUMENT_IDS = "MATCH (d:Document) RETURN d.id AS id"
