@@ -11,7 +11,8 @@ from triplemill.models.places.locating import locate
 from triplemill.models.relations.inputs import longest_name
 from triplemill.models.review.assertion import asserted
 from triplemill.models.review.conflicts import without_conflicts
-from triplemill.schemas.ontology import RELATIONS
+from triplemill.models.review.nationalities import settle_nationalities
+from triplemill.schemas.ontology import RELATIONS, Relation
 from triplemill.schemas.settings import load_settings
 
 BORN, IN = "PLACE_OF_BIRTH", "LOCATED_IN_THE_ADMINISTRATIVE_TERRITORIAL_ENTITY"
@@ -133,6 +134,15 @@ def test_a_nationality_gives_its_country(extractor):
     assert ("Nora Lindqvist", "COUNTRY_OF_CITIZENSHIP", "Sweden") in stated(extraction)
     [sweden] = (one for one in extraction.entities if one.name == "Sweden")
     assert (sweden.country, sweden.mentions[0].start) == ("SE", extraction.text.index("Swedish"))
+
+
+def test_a_nationality_stays_as_written_in_a_relation_of_the_users(extractor):
+    text = "Nora Lindqvist is a Swedish poet."
+    reading, clusters, [claim] = claimed(extractor, text, [("Nora Lindqvist", BORN, "Swedish")])
+    claims = [claim, replace(claim, relation=Relation("WRITES_IN"))]
+    gazetteer = shared_gazetteer(load_settings().cache)
+    assert settle_nationalities(gazetteer, reading, clusters, claims) == (clusters, claims)
+    assert settle_nationalities(gazetteer, reading, clusters, claims[:1])[0][1].name == "Sweden"
 
 
 def test_a_language_is_no_country(extractor):

@@ -7,7 +7,7 @@ from triplemill.models.annotations import Claim, Cluster
 from triplemill.models.places.gazetteer import Gazetteer
 from triplemill.models.reading import Reading
 from triplemill.models.relations.geography import meanings
-from triplemill.schemas.ontology import EntityType
+from triplemill.schemas.ontology import RELATIONS, EntityType
 
 TO_LANGUAGE = ("P37", "P364", "P1412")
 TO_PEOPLE = "P172"
@@ -23,6 +23,8 @@ def settle_nationalities(
         if not (found and found.is_nationality):
             continue
         own = [at for at, claim in enumerate(claims) if index in (claim.subject, claim.object)]
+        if any(claims[at].relation.name not in RELATIONS for at in own):
+            continue  # A user's relation may mean either.
         apart = [
             at
             for at in own
