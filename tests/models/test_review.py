@@ -129,11 +129,14 @@ def test_a_place_is_not_put_where_the_gazetteer_denies_it(extractor, text, facts
     assert surviving(extractor, text, facts) == kept
 
 
-def test_a_nationality_gives_its_country(extractor):
-    extraction = extract(extractor, "Nora Lindqvist (born 4 May 1961) is a Swedish architect.")
-    assert ("Nora Lindqvist", "COUNTRY_OF_CITIZENSHIP", "Sweden") in stated(extraction)
-    [sweden] = (one for one in extraction.entities if one.name == "Sweden")
-    assert (sweden.country, sweden.mentions[0].start) == ("SE", extraction.text.index("Swedish"))
+@pytest.mark.parametrize(
+    ("written", "name", "code"), [("Swedish", "Sweden", "SE"), ("Georgian", "Georgia", "GE")]
+)
+def test_a_nationality_gives_its_country(extractor, written, name, code):
+    extraction = extract(extractor, f"Nora Lindqvist (born 4 May 1961) is a {written} architect.")
+    assert ("Nora Lindqvist", "COUNTRY_OF_CITIZENSHIP", name) in stated(extraction)
+    [country] = (one for one in extraction.entities if one.name == name)
+    assert (country.country, country.mentions[0].start) == (code, extraction.text.index(written))
 
 
 def test_a_nationality_stays_as_written_in_a_relation_of_the_users(extractor):

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from triplemill.schemas.documents import LONGEST_TEXT, Label
 from triplemill.schemas.errors import InputError
-from triplemill.schemas.names import plain
+from triplemill.schemas.names import country_of, plain, without_possessive
 from triplemill.schemas.ontology import VALUE_TYPES, checked_relation, checked_type
 from triplemill.schemas.spans import Span
 
@@ -63,7 +63,9 @@ class LabelledText(BaseModel, frozen=True):
         if not written:
             raise InputError(f"Entity {entity.id!r} has no mention. Give its start and end.")
         # Offsets in bytes, or with an inclusive end, would otherwise teach nonsense unnoticed.
-        if entity.name and not any(plain(entity.name) in plain(each) for each in written):
+        # `extract` gives a nationality its country's name.
+        spelled = [plain(without_possessive(each)) for each in written] + list(map(plain, written))
+        if entity.name and not any(plain(entity.name) in one or country_of(one) for one in spelled):
             raise InputError(
                 f"Entity {entity.id!r} is named {entity.name[:80]!r} but its span holds "
                 f"{written[0][:80]!r}. Count code points, end exclusive, or leave the name out."

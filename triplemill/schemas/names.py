@@ -52,6 +52,11 @@ def _plain(name: str) -> str:
 _remembered_plain = lru_cache(maxsize=REMEMBERED_NAMES)(_plain)
 
 
+def country_of(plain_name: str) -> str | None:
+    """If it is a nationality, as "kenyan" or "kenyans"."""
+    return NATIONALITIES.get(plain_name) or NATIONALITIES.get(plain_name.removesuffix("s"))
+
+
 def without_legal_form(plain_name: str) -> str:
     return LEGAL_FORM.sub("", plain_name)
 

@@ -16,7 +16,7 @@ from triplemill.models.places.gazetteer import Gazetteer
 from triplemill.models.places.location import Level, Location
 from triplemill.models.places.toponyms import find_toponyms
 from triplemill.models.reading import Reading
-from triplemill.schemas.names import NATIONALITIES
+from triplemill.schemas.names import country_of
 from triplemill.schemas.ontology import EntityType
 
 PAIR_FEATURES = 7
@@ -61,10 +61,9 @@ def meanings(gazetteer: Gazetteer, reading: Reading, cluster: Cluster) -> Meanin
     for first, stop, *_ in cluster.mentions[:MOST_MENTIONS]:
         span = (int(reading.starts[first]), reading.name_end(first, stop))
         toponym = find_toponyms(gazetteer, reading.text, [span])[0][0]
-        if country := NATIONALITIES.get(toponym.key) or NATIONALITIES.get(
-            toponym.key.removesuffix("s")
-        ):
-            namesakes = gazetteer.named(country)[:1]
+        if country := country_of(toponym.key):
+            # The widest, so that "Georgian" is not of the US state.
+            namesakes = sorted(gazetteer.named(country), key=lambda one: -one.location.level)[:1]
         else:
             namesakes = list(toponym.namesakes) * (cluster.type == EntityType.PLACE)
         if namesakes:
