@@ -17,7 +17,7 @@ KOREAN = "이순신은 1545년 한성에서 태어난 조선의 장군이다."
 def workers(documents):
     with (
         TemporaryDirectory() as scratch,
-        Neo4j(Path(scratch, "neo4j")) as neo4j,
+        Neo4j(Path(scratch, "neo4j"), memory="2g", quick_start=False) as neo4j,
         Redis(Path(scratch, "redis")) as redis,
     ):
         os.environ |= {**neo4j.environment, **redis.environment}
