@@ -73,8 +73,9 @@ def asserted(
             pairs = [(min(pair), max(pair)) for pair in product(*ends)]
             # The references with the fewest clauses between them are those that state it.
             gaps = [len(CLAUSE_END.findall(text, one[1], other[0])) for one, other in pairs]
+            fewest = min(gaps, default=0)
             for (earlier, later), gap in zip(pairs, gaps, strict=True):
-                if gap == min(gaps):
+                if gap == fewest:
                     yield is_withheld(text, earlier, later, claim)
 
     return [claim for claim in claims if set(verdicts(claim)) != {True}]
@@ -99,7 +100,7 @@ def _is_withheld(text: str, earlier: Span, later: Span, claim: Claim) -> bool:
         return True
     if claim.relation.property in OWN_LIFE and RELATIVE.search(text, earlier[0], later[0]):
         return True
-    # Without a verb between them, as in "if Kenya's Mohammed Kuti resigns", it is taken as given.
+    # Without a verb between them, as in "if Jo Berg of Acme resigns", it is taken as given.
     opening = CLAUSE_END.split(text[: earlier[0]])[-1]
     if lead_in != between or not VERB.search(between):
         return lead_in == between and between.endswith(" to ") and bool(cue.search(opening))
